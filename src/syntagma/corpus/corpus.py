@@ -1,0 +1,59 @@
+"""Words as flat integer arrays: all that an unsupervised learner sees of a text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentences laid end to end.
+
+    >>> corpus = Corpus.from_sentences([["a", "rose", "is"], ["a", "rose"]])
+    >>> corpus.forms, corpus.words.tolist(), corpus.lengths.tolist()
+    (['a', 'rose', 'is'], [0, 1, 2, 0, 1], [3, 2])
+
+    Attributes:
+        forms: The distinct words, in order of first appearance.
+        words: ``[tokens]``, each token's index in ``forms``.
+        offsets: ``[sentences + 1]``, where each sentence starts in ``words``, then the total.
+    """
+
+    forms: list[str]
+    words: NDArray[np.int64]
+    offsets: NDArray[np.int64]
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        index: dict[str, int] = {}
+        offsets = [0]
+
+        def numbered() -> Iterator[int]:
+            for sentence in sentences:
+                offsets.append(offsets[-1] + len(sentence))
+                for form in sentence:
+                    yield index.setdefault(form, len(index))
+
+        words = np.fromiter(numbered(), np.int64)
+        return cls(list(index), words, np.array(offsets))
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """``[sentences]``, the number of words in each."""
+        return np.diff(self.offsets)
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """``[types]``, how often each form occurs."""
+        return np.bincount(self.words, minlength=len(self.forms))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for start, end in pairwise(self.offsets.tolist()):
+            yield [self.forms[word] for word in self.words[start:end].tolist()]
