@@ -1,6 +1,44 @@
 """Sentences, and the files that they come from and go to."""
 
+from syntagma.corpus.conllu import format_conllu
+from syntagma.corpus.conversion import check_not_input, convert
 from syntagma.corpus.corpus import Corpus
+from syntagma.corpus.downloads import download
+from syntagma.corpus.files import expand
+from syntagma.corpus.head_rules import HEAD_RULES
 from syntagma.corpus.punctuation import is_punctuation
+from syntagma.corpus.reader import FORMATS, read
+from syntagma.corpus.sentence import (
+    UNIVERSAL_TAGS,
+    Annotated,
+    Annotation,
+    MultiwordToken,
+    Sentence,
+    from_words,
+)
+from syntagma.corpus.text import split_text
+from syntagma.corpus.treebanks import TREEBANKS
+from syntagma.corpus.writer import OUTPUT_FORMATS, write
 
-__all__ = ["Corpus", "is_punctuation"]
+__all__ = [
+    "FORMATS",
+    "HEAD_RULES",
+    "OUTPUT_FORMATS",
+    "TREEBANKS",
+    "UNIVERSAL_TAGS",
+    "Annotated",
+    "Annotation",
+    "Corpus",
+    "MultiwordToken",
+    "Sentence",
+    "check_not_input",
+    "convert",
+    "download",
+    "expand",
+    "format_conllu",
+    "from_words",
+    "is_punctuation",
+    "read",
+    "split_text",
+    "write",
+]

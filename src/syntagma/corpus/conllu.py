@@ -1,0 +1,162 @@
+"""Writing CoNLL-U that the official validator accepts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+
+from syntagma.corpus.sentence import UNIVERSAL_TAGS, Annotated, Annotation, Sentence
+
+_UNIVERSAL_TAGS = frozenset(UNIVERSAL_TAGS)
+_RELATION = re.compile(
+    r"(acl|advcl|advmod|amod|appos|aux|case|cc|ccomp|clf|compound|conj|cop|csubj|dep|det|discourse"
+    r"|dislocated|expl|fixed|flat|goeswith|iobj|list|mark|nmod|nsubj|nummod|obj|obl|orphan"
+    r"|parataxis|punct|reparandum|vocative|xcomp)(:[a-z]+)?"
+)
+_NEW_PARAGRAPH = re.compile(r"#\s*new(doc|par)\b")
+_NO_SPACE = "SpaceAfter=No"
+
+
+def format_conllu(pairs: Iterable[Annotated]) -> Iterator[str]:
+    """Turn each sentence into its lines of CoNLL-U, with the blank line that ends them.
+
+    Tags, heads and relations come from the annotation alone. What the format demands and the
+    annotation lacks is filled in: ``X`` for UPOS, ``root`` and ``dep``, the text, and an id that no
+    earlier sentence has.
+    """
+    taken: set[str] = set()
+    for number, (pair, following) in enumerate(pairwise(chain(pairs, [None])), 1):
+        assert pair is not None
+        sentence, annotation = pair
+        ends_paragraph = bool(following and any(map(_NEW_PARAGRAPH.match, following[0].comments)))
+        text, joined = _spacing(sentence, ends_paragraph)
+        rows = _word_rows(sentence, annotation, joined)
+        for token in reversed(sentence.multiwords):
+            misc = _misc(token.misc, joined[token.last - 1])
+            blanks = "_\t" * 7
+            rows.insert(
+                token.first - 1, f"{token.first}-{token.last}\t{token.form}\t{blanks}{misc}"
+            )
+        yield "\n".join([*_comments(sentence, number, taken), f"# text = {text}", *rows, "", ""])
+
+
+@lru_cache(maxsize=1 << 12)
+def unspaced(label: str) -> str:
+    """A label for a place where spaces are not allowed."""
+    return "_".join(str(label).split()) or "_"
+
+
+def _comments(sentence: Sentence, number: int, taken: set[str]) -> list[str]:
+    name = "_".join(sentence.id.split()) if sentence.id else str(number)
+    if name.count("/") > 1:
+        name = name.replace("/", "-")
+    comments = sentence.comments
+    while name in taken:
+        name = f"{name}-{number}"
+        comments = [comment for comment in comments if "parallel_id" not in comment]
+    taken.add(name)
+    return [*comments, f"# sent_id = {name}"]
+
+
+def _word_rows(sentence: Sentence, annotation: Annotation, joined: Sequence[bool]) -> list[str]:
+    blank = ("_",) * len(sentence.forms)
+
+    def column(values: Sequence[str] | None) -> Sequence[str]:
+        return blank if values is None else values
+
+    upos: Sequence[str] = ("X",) * len(blank)
+    xpos = annotation.xpos
+    if annotation.upos is not None:
+        upos = [tag if tag in _UNIVERSAL_TAGS else "X" for tag in annotation.upos]
+        if xpos is None and not _UNIVERSAL_TAGS.issuperset(annotation.upos):
+            xpos = annotation.upos
+
+    heads = relations = column(None)
+    if annotation.heads is not None:
+        heads = list(map(str, annotation.heads))
+        relations = [
+            "root" if head == "0" else _relation(given, tag)
+            for head, given, tag in zip(heads, column(annotation.deprels), upos, strict=True)
+        ]
+
+    joined = list(joined)
+    for token in sentence.multiwords:
+        joined[token.last - 1] = False  # it is said on the token's own line
+    misc = list(map(_misc, column(sentence.misc), joined))
+    for key, values in ("Tag", annotation.tag_confidence), ("Head", annotation.head_confidence):
+        if values is not None:
+            misc = [
+                f"{key}Conf={value:.3f}" if rest == "_" else f"{rest}|{key}Conf={value:.3f}"
+                for rest, value in zip(misc, values, strict=True)
+            ]
+
+    columns = (
+        map(str, range(1, len(blank) + 1)),
+        sentence.forms,
+        column(sentence.lemmas),
+        upos,
+        map(unspaced, column(xpos)),
+        column(annotation.feats),
+        heads,
+        relations,
+        blank,
+        misc,
+    )
+    return list(map("\t".join, zip(*columns, strict=True)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _relation(given: str, tag: str) -> str:
+    if _RELATION.fullmatch(given):
+        return given
+    return "punct" if tag == "PUNCT" else "dep"
+
+
+@lru_cache(maxsize=1 << 12)
+def _misc(given: str, joined: bool) -> str:
+    """A MISC field that tells the truth about the space after it, with no stale confidence."""
+    entries = [
+        entry
+        for entry in given.split("|")
+        if (joined and entry == _NO_SPACE)
+        or (entry != "_" and not entry.startswith(("SpaceAfter=", "TagConf=", "HeadConf=")))
+    ]
+    if joined and _NO_SPACE not in entries:
+        entries.append(_NO_SPACE)
+    return "|".join(entries).strip() or "_"
+
+
+def _spacing(sentence: Sentence, ends_paragraph: bool) -> tuple[str, list[bool]]:
+    """The text of a sentence, and for each word whether the next token follows with no space.
+
+    The sentence's own text decides if its tokens spell it. Otherwise the text is built from MISC.
+    """
+    written = list(sentence.forms)  # a multiword token takes the place of its last word
+    joined = [_NO_SPACE in misc for misc in sentence.misc or ()] or [False] * len(written)
+    for first, last, form, misc in sentence.multiwords:
+        written[first - 1 : last] = [""] * (last - first) + [form]
+        joined[first - 1 : last] = [False] * (last - first) + [_NO_SPACE in misc]
+    joined[-1] &= not ends_paragraph
+
+    if sentence.text and (aligned := _align(sentence.text, written)):
+        return sentence.text, aligned[:-1] + joined[-1:]
+    if any(joined):
+        pieces = zip(written, joined, strict=True)
+        text = "".join(form if tight else f"{form} " for form, tight in pieces if form)
+        if unicodedata.is_normalized("NFC", text):
+            return text.rstrip(), joined
+    return " ".join(filter(None, written)), [False] * len(written)
+
+
+def _align(text: str, written: Sequence[str]) -> list[bool] | None:
+    joined = []
+    position = 0
+    for form in written:
+        if not text.startswith(form, position):
+            return None
+        position = end = position + len(form)
+        while text[position : position + 1].isspace():
+            position += 1
+        joined.append(position == end and form != "")
+    return joined if position == len(text) else None

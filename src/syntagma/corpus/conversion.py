@@ -1,0 +1,125 @@
+"""Converting between formats, and preparing a treebank as the literature does."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from syntagma.corpus.files import STANDARD, Source, Sources, describe, expand
+from syntagma.corpus.head_rules import HeadRules
+from syntagma.corpus.punctuation import PUNCTUATION_TAGS, is_punctuation
+from syntagma.corpus.reader import read
+from syntagma.corpus.sentence import Annotated, Annotation, Sentence
+from syntagma.corpus.trees import has_cycle, keep_words
+from syntagma.corpus.writer import output_format_of, write
+from syntagma.errors import SyntagmaError
+
+
+def convert(
+    sources: Sources,
+    output: Source,
+    *,
+    format: str | None = None,
+    output_format: str | None = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+    sections: str | Collection[int] | None = None,
+    drop_punctuation: bool = False,
+    max_length: int | None = None,
+    head_rules: HeadRules = "paper",
+) -> int:
+    """Copy sentences and their annotation into one file, and return how many were written.
+
+    The parsers of He et al. (2018) train on ``sections="2-21", drop_punctuation=True,
+    max_length=10``.
+
+    Args:
+        sources: As for ``read``, like ``format``, ``tokenized``, ``encoding`` and ``head_rules``.
+        output: A file that is none of the inputs; ``-`` is standard output.
+        output_format: As the ``format`` of ``write``.
+        sections: The Penn Treebank sections to take, as numbers or as in ``"2-21,23"``.
+        drop_punctuation: Remove the words that are tagged as punctuation or, where there are no
+            gold tags, that look like it.
+        max_length: Leave out sentences of more words than this, once punctuation has been dropped.
+    """
+    output = Path(output)
+    paths = expand(sources)
+    check_not_input(output, paths)
+    single_root = output_format_of(output, output_format) == "conllu"
+    if max_length is not None and max_length < 1:
+        raise SyntagmaError(f"--max-length must be at least 1, not {max_length}")
+    if sections is not None:
+        wanted = _parse_sections(sections) if isinstance(sections, str) else sections
+        paths = [path for path in paths if _section(path) in wanted]
+        if not paths:
+            raise SyntagmaError(f"no input file is in sections {sections}")
+
+    def selected() -> Iterator[Annotated]:
+        found = False
+        for path in paths:
+            pairs = read(
+                path, format=format, tokenized=tokenized, encoding=encoding, head_rules=head_rules
+            )
+            for number, (sentence, annotation) in enumerate(pairs, 1):
+                if annotation.heads and has_cycle(annotation.heads):
+                    raise SyntagmaError(f"{describe(path)}, sentence {number}: heads form a cycle")
+                if drop_punctuation:
+                    sentence, annotation = _without_punctuation(sentence, annotation)
+                if sentence.forms and (max_length is None or len(sentence.forms) <= max_length):
+                    found = True
+                    yield sentence, _with_one_root(annotation) if single_root else annotation
+        if not found:
+            raise SyntagmaError("no sentence to write: the input is empty, or all was left out")
+
+    return write(selected(), output, format=output_format)
+
+
+def check_not_input(output: Source, inputs: Collection[Path]) -> None:
+    """Refuse to write over one of ``inputs``, by whatever name or link it is reached."""
+    output = Path(output)
+    try:
+        files = [path for path in inputs if path != STANDARD and path.is_file()]
+        clash = output != STANDARD and any(map(output.samefile, files))
+    except OSError:
+        return  # it does not exist yet, or the attempt to write it will say what is wrong
+    if clash:
+        raise SyntagmaError(f"{output} is also an input; choose another name for the output")
+
+
+def _parse_sections(text: str) -> set[int]:
+    sections: set[int] = set()
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d\d?)\s*(?:[-–]\s*(\d\d?)\s*)?", part)
+        if not span or int(span[1]) > int(span[2] or span[1]):
+            raise SyntagmaError(f"cannot read the sections {text!r}; write them as in 2-21,23")
+        sections.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return sections
+
+
+def _section(path: Path) -> int:
+    named = re.match(r"(?i)wsj_(\d\d)\d\d", path.name)
+    if match := named or re.fullmatch(r"(\d\d)", path.absolute().parent.name):
+        return int(match[1])
+    raise SyntagmaError(
+        f"cannot tell the section of {describe(path)}; --sections needs names such as "
+        "wsj_0201.mrg, or folders such as 02"
+    )
+
+
+def _without_punctuation(sentence: Sentence, annotation: Annotation) -> Annotated:
+    if annotation.tags is None or all(map(str.isdigit, annotation.tags)):  # none, or induced
+        marks = [is_punctuation(form) for form in sentence.forms]
+    else:
+        marks = [tag in PUNCTUATION_TAGS for tag in annotation.tags]
+    return keep_words(sentence, annotation, [i for i, mark in enumerate(marks) if not mark])
+
+
+def _with_one_root(annotation: Annotation) -> Annotation:
+    """Attach any further roots to the first, since CoNLL-U allows only one."""
+    heads = annotation.heads
+    if heads is None or heads.count(0) == 1:
+        return annotation
+    root = heads.index(0) + 1
+    joined = [head or root for head in heads]
+    joined[root - 1] = 0
+    return replace(annotation, heads=tuple(joined))

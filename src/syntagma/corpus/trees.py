@@ -1,0 +1,80 @@
+"""Dependency trees as lists of heads, counted from 1 with 0 for the root."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import TypeVar
+
+from syntagma.corpus.sentence import Annotated, Annotation, Sentence
+
+_T = TypeVar("_T")
+
+
+def has_cycle(heads: Sequence[int]) -> bool:
+    """Whether some word never reaches the root.
+
+    >>> has_cycle([2, 0, 2]), has_cycle([2, 1, 0])
+    (False, True)
+    """
+    visitor = [0] * (len(heads) + 1)
+    for start in range(1, len(heads) + 1):
+        word = start
+        while word and not visitor[word]:
+            visitor[word] = start
+            word = heads[word - 1]
+        if visitor[word] == start:
+            return True
+    return False
+
+
+def heads_among(heads: Sequence[int], kept: Sequence[int]) -> list[int]:
+    """The tree over some of the words, where each takes its nearest ancestor that is kept.
+
+    >>> heads_among([2, 3, 0], kept=[0, 2])
+    [2, 0]
+
+    Args:
+        heads: Heads with no cycle.
+        kept: Positions, counted from 0.
+    """
+    renumbered = {0: 0} | {position + 1: new for new, position in enumerate(kept, 1)}
+    result = []
+    for position in kept:
+        head, passed = heads[position], []
+        while head not in renumbered:
+            passed.append(head)
+            head = heads[head - 1]
+        renumbered.update(dict.fromkeys(passed, renumbered[head]))
+        result.append(renumbered[head])
+    return result
+
+
+def keep_words(sentence: Sentence, annotation: Annotation, kept: Sequence[int]) -> Annotated:
+    """Cut a sentence and its annotation, which has no cycle, down to the positions ``kept``."""
+    if len(kept) == len(sentence.forms):
+        return sentence, annotation
+
+    def pick(column: Sequence[_T] | None) -> tuple[_T, ...] | None:
+        return None if column is None else tuple(column[position] for position in kept)
+
+    columns = {field.name: pick(getattr(annotation, field.name)) for field in fields(annotation)}
+    if annotation.heads is not None:
+        columns["heads"] = tuple(heads_among(annotation.heads, kept))
+    number = {position + 1: new for new, position in enumerate(kept, 1)}
+    multiwords = tuple(
+        token._replace(first=number[token.first], last=number[token.last])
+        for token in sentence.multiwords
+        if all(word in number for word in range(token.first, token.last + 1))
+    )
+    forms = pick(sentence.forms) or ()
+    covered = {word for token in multiwords for word in range(token.first, token.last + 1)}
+    written = {n: form for n, form in enumerate(forms, 1) if n not in covered}
+    written |= {token.first: token.form for token in multiwords}
+    shorter = replace(
+        sentence,
+        forms=forms,
+        text=" ".join(written[n] for n in sorted(written)),
+        lemmas=pick(sentence.lemmas),
+        misc=pick(sentence.misc),
+        multiwords=multiwords,
+    )
+    return shorter, Annotation(**columns)

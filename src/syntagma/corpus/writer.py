@@ -1,0 +1,55 @@
+"""Writing sentences to a file."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from syntagma.corpus.conllu import format_conllu, unspaced
+from syntagma.corpus.files import Source, suffix, writing
+from syntagma.corpus.reader import check_choice, format_of
+from syntagma.corpus.sentence import Annotated
+
+
+def write(pairs: Iterable[Annotated], path: Source, *, format: str | None = None) -> int:
+    """Write sentences atomically, in UTF-8, and return how many there were.
+
+    Args:
+        pairs: Each sentence with its annotation.
+        path: A file, compressed if its suffix says so; ``-`` is standard output.
+        format: One of ``OUTPUT_FORMATS``. Otherwise ``.conll`` means four columns, ``.txt`` one
+            sentence a line, and any other name CoNLL-U.
+    """
+    path = Path(path)
+    formatter = _FORMATTERS[output_format_of(path, format)]
+    count = 0
+    with writing(path) as stream:
+        for sentence in formatter(pairs):
+            stream.write(sentence.encode())
+            count += 1
+    return count
+
+
+def output_format_of(path: Path, format: str | None) -> str:
+    if format is None:
+        format = format_of(path)
+        if format == "text" and suffix(path) != ".txt":
+            format = "conllu"
+    check_choice("output format", format, OUTPUT_FORMATS)
+    return format
+
+
+def _format_four_columns(pairs: Iterable[Annotated]) -> Iterator[str]:
+    for sentence, annotation in pairs:
+        blank = ("_",) * len(sentence.forms)
+        tags = blank if annotation.tags is None else annotation.tags
+        heads = blank if annotation.heads is None else annotation.heads
+        rows = enumerate(zip(sentence.forms, tags, heads, strict=True), 1)
+        yield "".join(f"{n}\t{form}\t{tag}\t{head}\n" for n, (form, tag, head) in rows) + "\n"
+
+
+def _format_lines(pairs: Iterable[Annotated]) -> Iterator[str]:
+    for sentence, _ in pairs:
+        yield " ".join(map(unspaced, sentence.forms)) + "\n"
+
+
+_FORMATTERS = {"conllu": format_conllu, "conll": _format_four_columns, "text": _format_lines}
+OUTPUT_FORMATS = tuple(_FORMATTERS)
