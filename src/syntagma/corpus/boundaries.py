@@ -15,10 +15,10 @@ _CLOSER = r"[\p{Pe}\p{Pf}\p{Cf}\"']"
 _ENDING = regex.compile(
     rf"""(?V1x)
     (?<!{_STOP}) (?:
-        {_WIDE_STOP} [{_STOP}{_CLOSER}]*+ (?!\p{{M}}) [ ]?
+        {_WIDE_STOP} [{_STOP}{_CLOSER}]{{0,99}}+ (?!\p{{M}}) [ ]?
         # A closing mark may stand apart, as in French and in tokenised text.
-        | {_STOP} [{_STOP}{_CLOSER}\p{{Pi}}]*+ (?: [ ] (?: [\p{{Pe}}”] | '' | »(?!\w) ) )*+
-          (?: [ ] | $ )
+        | {_STOP} [{_STOP}{_CLOSER}\p{{Pi}}]{{0,99}}+  # bounded, to keep failures cheap
+          (?: [ ] (?: [\p{{Pe}}”] | '' | [\"'](?=$|[ ][.,]) | »(?!\w) ) )*+ (?: [ ] | $ )
     )"""
 )
 _LAST_WORD = regex.compile(r"(?r)[\w.]{0,20}")
@@ -28,6 +28,7 @@ _FIRST_WORD = regex.compile(rf"(?V1)[^ {UNSPACED}]*")
 
 _WINDOW = 100  # lines that are judged together
 _SHORT = 20  # lines in a paragraph that may have been broken by hand
+_WIDEST = 200  # characters in a wrapped line
 _BUFFER = 100_000  # characters of an endless paragraph that are held at once
 
 
@@ -74,21 +75,22 @@ def _ends(text: str) -> Iterator[int]:
     has_capitals = text != text.lower()
     for ending in _ENDING.finditer(text):
         start, end = ending.span()
-        if end == len(text) or text[end] in ",;:":
+        if end == len(text) or text[end] in ".,;:":
             continue
-        word = _LAST_WORD.match(text, 0, start)[0]
+        word, following = _LAST_WORD.match(text, 0, start)[0], text[end]
         full_stop = ending[0] == ". "
-        if has_capitals and text[end].islower() and (not full_stop or 0 < len(word) <= 3):
-            continue  # "Go!" he said; approx. is too long to be told from careless typing
-        if full_stop and word and _is_abbreviation(word, numbered=start == len(word)):
-            continue
-        yield end
+        if has_capitals and following.islower() and (not full_stop or 0 < len(word) <= 3):
+            continue  # as in '"Go!" he said' and 'т. е.'; after a long word it is careless typing
+        if full_stop and word.isdigit() and len(word) == start <= 2:
+            continue  # the number of an item in a list
+        # Many abbreviations are also plain words, in this language or another: "no", "la", "me".
+        plain = word.isalpha() and word.islower() and following.isupper()
+        if not (full_stop and word and not plain and _is_abbreviation(word)):
+            yield end
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_abbreviation(word: str, *, numbered: bool) -> bool:
-    if word.isdigit():
-        return numbered and len(word) <= 2  # the number of an item in a list
+def _is_abbreviation(word: str) -> bool:
     if len(word) == 1 and word.isupper():
         return True
     return len(sentencex.segment("und", f"See {word}. Xavier")) == 1
@@ -106,8 +108,8 @@ def _continuations(paragraph: Iterator[str]) -> Iterator[tuple[str, bool]]:
 def _soft_breaks(lines: list[str]) -> list[bool]:
     """Whether each break between these lines is only wrapping.
 
-    Wrapping leaves lines that are full and stop in mid-sentence. Where under a third of the lines
-    do so, or there is no punctuation to tell, the writer's breaks all end sentences.
+    Wrapping leaves lines that are full and stop in mid-sentence. Where few lines do so, or there
+    is no punctuation to tell, every break is the writer's and ends a sentence.
     """
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
     punctuated = 20 * sum(bool(_ENDING.search(line)) or line[-1] == ":" for line in lines) >= len(
@@ -116,10 +118,12 @@ def _soft_breaks(lines: list[str]) -> list[bool]:
     by_hand = len(lines) <= _SHORT and not lines[0][0].islower()
     soft, evidence = [], 0
     for line, following in pairwise(lines):
-        full = len(line) + 1 + _FIRST_WORD.match(following).end() > 0.75 * width
+        reach = len(line) + 1 + _FIRST_WORD.match(following).end()
+        full = reach > 0.75 * width and len(line) <= _WIDEST
         lower = following[0].islower()
         tail = line[-80:]
         unfinished = (full or lower) and len(tail) + 1 not in _ends(f"{tail} {following[:80]}")
         soft.append(full or (unfinished and lower))
         evidence += unfinished and ((full and punctuated) or (lower and by_hand))
-    return soft if 3 * evidence >= len(soft) else [False] * len(soft)
+    wrapped = evidence >= len(soft) / (5 if by_hand else 3)
+    return soft if wrapped else [False] * len(soft)

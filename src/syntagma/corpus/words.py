@@ -15,7 +15,7 @@ _LETTER = rf"[[\p{{L}}\p{{N}}{_MARK}]--{UNSPACED}]"
 _WORD = rf"""
     [@\#]? {_LETTER}++
     (?: (?: [-‐‑'’‘`´._@&·׳״՚՛՜՞] | (?<=\d) [,:/٫٬] (?=\d) ) {_LETTER}++ )*+
-    (?: \. (?=[ ,;:]) )?  # a full stop that ends no sentence ends an abbreviation
+    (?: \. (?= [,;:] | [ ][\w(] ) )?  # a full stop inside a sentence ends an abbreviation
 """
 _TOKEN = regex.compile(
     rf"""(?V1x)
