@@ -1,0 +1,52 @@
+"""The key under which a token's vector is kept.
+
+A capital that only marks the start of a sentence, or shouting, says nothing of a word's class,
+and neither does a number's value. Left alone, they would take whole classes for themselves.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from syntagma.corpus import Corpus
+from syntagma.vectors.spelling import fold_digits, lower
+
+
+def key_of(form: str, first: bool, usage: Mapping[str, int]) -> str:
+    """A word with its digits folded, and in lower case if that is its usual form.
+
+    Args:
+        form: The word.
+        first: Whether it starts a sentence.
+        usage: How often each word, with its digits folded, occurs inside a sentence.
+
+    >>> usage = {"the": 9, "The": 1, "Paris": 2}
+    >>> [key_of(form, True, usage) for form in ("The", "Paris", "1984")]
+    ['the', 'Paris', '0']
+    >>> [key_of(form, False, usage) for form in ("The", "THE")]
+    ['The', 'the']
+    """
+    key = fold_digits(form)
+    if not (first or (len(key) > 1 and key.isupper())):
+        return key
+    lead = usage.get(lower(key), 0) - usage.get(key, 0)
+    return lower(key) if lead > 0 or (first and lead == 0) else key
+
+
+def firsts(corpus: Corpus) -> NDArray[np.bool_]:
+    """``[tokens]``, whether each starts a sentence."""
+    first = np.zeros(len(corpus.words) + 1, bool)
+    first[corpus.offsets] = True
+    return first[:-1]
+
+
+def keyed(corpus: Corpus, usage: Mapping[str, int]) -> Corpus:
+    """The same sentences, with each word replaced by its key."""
+    uses = 2 * corpus.words + firsts(corpus)
+    numbers = np.bincount(uses)
+    keys: dict[str, int] = {}
+    for use in np.flatnonzero(numbers).tolist():
+        key = key_of(corpus.forms[use // 2], use % 2 == 1, usage)
+        numbers[use] = keys.setdefault(key, len(keys))
+    return Corpus(list(keys), numbers[uses], corpus.offsets)
