@@ -1,0 +1,120 @@
+"""Sequences of tags: the chart of hidden Markov models and linear-chain CRFs."""
+
+from collections.abc import Sequence
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from syntagma.charts.chart import (
+    Chart,
+    Lengths,
+    Scores,
+    Structure,
+    as_array,
+    check_shape,
+    check_words,
+)
+from syntagma.charts.kernels import chain as kernel
+from syntagma.charts.reductions import Reduce
+
+# A path that underflows in the kernel can regain at most twice this many nats from transitions,
+# which leaves it negligible. Wider ranges, and true zeros, need log space.
+KERNEL_RANGE = 25.0
+
+
+class Chain(Chart):
+    """All tag sequences of each sentence, in O(length · tags²).
+
+    >>> chain = Chain(torch.zeros(3, 2), torch.zeros(2, 2), lengths=[3])
+    >>> chain.log_partition().exp()
+    tensor([8.])
+
+    Args:
+        emissions: ``[tokens, tags]``, or ``[types, tags]`` with ``words``.
+        transitions: ``[tags, tags]``, from the first axis to the second.
+        lengths: ``[batch]``.
+        start: ``[tags]``, added at the first word.
+        end: ``[tags]``, added at the last word.
+        words: ``[tokens]``, each token's row of ``emissions``.
+        compiled: Whether the CPU kernels may be used.
+    """
+
+    def __init__(
+        self,
+        emissions: Tensor,
+        transitions: Tensor,
+        lengths: Lengths,
+        *,
+        start: Tensor | None = None,
+        end: Tensor | None = None,
+        words: Tensor | None = None,
+        compiled: bool = True,
+    ) -> None:
+        tags = emissions.shape[-1]
+        start = emissions.new_zeros(tags) if start is None else start
+        end = emissions.new_zeros(tags) if end is None else end
+        check_shape("transitions", transitions, tags, tags)
+        check_shape("start", start, tags)
+        check_shape("end", end, tags)
+        super().__init__((emissions, transitions, start, end), lengths, compiled)
+        self.words = check_words(words, emissions, self.layout)
+        self.compiled = self.compiled and all(
+            rules.max() - rules.min() <= KERNEL_RANGE
+            for rules in (score.detach().numpy() for score in self.scores[1:])
+        )
+
+    def marginals(self) -> Tensor:
+        """``[tokens, tags]``."""
+        return self._by_token().counts()[0]
+
+    def score(self, structure: Structure) -> Tensor:
+        emissions, transitions, start, end = self.scores
+        tags, layout = structure.tags, self.layout
+        assert tags is not None
+        entering = torch.where(layout.positions == 0, start[tags], transitions[tags.roll(1), tags])
+        return layout.total(entering + emissions[self.words, tags]) + end[tags[layout.ends]]
+
+    def _inside(self, scores: Scores, grid: Tensor, reduce: Reduce) -> Tensor:
+        emissions, transitions, start, end = scores
+        first, *others = emissions[self.words[grid]].unbind(1)
+        forward = [start + first]
+        for emitted in others:
+            # α[i, b] = emit(i, b) · Σ_a α[i - 1, a] · transition(a, b)
+            forward.append(emitted + reduce(forward[-1][:, :, None] + transitions, 1))
+        return reduce(torch.stack(forward, 1) + end, 2)
+
+    def _choose(self, reduce: Reduce) -> Structure:
+        _, (used, *_) = self._by_token()._gradients(reduce)
+        return Structure(tags=used.argmax(1))
+
+    def _by_token(self) -> "Chain":
+        emissions, transitions, start, end = self.scores
+        rows = emissions.index_select(0, self.words)
+        return Chain(rows, transitions, self.layout, start=start, end=end, compiled=self.compiled)
+
+    def _kernel_sum(self, weights: NDArray) -> tuple[NDArray, Sequence[NDArray]]:
+        emissions, *rules = (score.detach() for score in self.scores)
+        shifts = emissions.amax(1, keepdim=True).nan_to_num(neginf=0.0)
+        peaks = [float(scores.max()) for scores in rules]
+        totals, *counts = kernel.forward_backward(
+            as_array((emissions - shifts).exp_(), emissions.dtype),
+            as_array(shifts.squeeze(1)),
+            *(
+                as_array((scores - peak).exp_(), emissions.dtype)
+                for scores, peak in zip(rules, peaks, strict=True)
+            ),
+            as_array(self.words, torch.int64),
+            *self._longest_first(),
+            weights,
+        )
+        return totals + (self.layout.lengths.numpy() - 1) * peaks[0] + sum(peaks[1:]), counts
+
+    def _kernel_argmax(self) -> Structure:
+        dtype = self.scores[0].dtype
+        tags = kernel.viterbi(
+            *(as_array(scores, dtype) for scores in self.scores),
+            as_array(self.words, torch.int64),
+            as_array(self.layout.lengths, torch.int64),
+        )
+        return Structure(tags=torch.from_numpy(tags))

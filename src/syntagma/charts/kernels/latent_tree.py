@@ -1,0 +1,233 @@
+"""Inside-outside and best tags for :class:`syntagma.charts.LatentTree`, one tag a lane."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from syntagma.charts.kernels import compiled
+from syntagma.charts.kernels.spans import LOG_RANGE, Rule, best_cut, join, span, split, times
+from syntagma.charts.layout import GO, LEFT, RIGHT, STOP
+
+# Items, each followed by its right-hand twin; LatentTree._inside explains them.
+HALF, GOING, CLOSED, FACING, SEALED, ATTACHED, WHOLE = range(0, 14, 2)
+
+
+@compiled
+def _growing(side: int, width: int) -> Rule:
+    if side == RIGHT:
+        return HALF + RIGHT, GOING + RIGHT, ATTACHED + RIGHT, 1, 0, width
+    return HALF + LEFT, ATTACHED + LEFT, GOING + LEFT, 1, 0, width
+
+
+@compiled
+def _sealing(side: int, width: int) -> Rule:
+    if side == RIGHT:
+        return SEALED + RIGHT, FACING + LEFT, CLOSED + RIGHT, 0, 0, width + 1
+    return SEALED + LEFT, CLOSED + LEFT, FACING + RIGHT, 0, 0, width + 1
+
+
+@compiled
+def _rooting(length: int) -> Rule:
+    return WHOLE, CLOSED + LEFT, CLOSED + RIGHT, 0, 0, length
+
+
+@compiled
+def _costs(places: NDArray, side: int, start: int, width: int, best: bool) -> tuple[float, float]:
+    """A half's share of an arc's cost: as the head, and as the child."""
+    first, last = places[start], places[start + width]
+    if side == RIGHT:
+        beyond = first - places[min(start + width + 1, len(places) - 1)]
+    else:
+        beyond = places[max(start - 1, 0)] - last
+    if best:
+        return beyond, first - last
+    return np.exp(beyond) if beyond else 1.0, np.exp(first - last) if first != last else 1.0
+
+
+@compiled
+def _inside(
+    emissions: NDArray,
+    by_child: NDArray,
+    decide: NDArray,
+    words: NDArray,
+    places: NDArray,
+    best: bool,
+) -> NDArray:
+    length, tags = len(words), emissions.shape[1]
+    items = np.empty((WHOLE + 1, span(length, length, 0), tags))
+    chart = items.reshape(WHOLE + 1, -1)
+    for i in range(length):
+        for a in range(tags):
+            items[HALF + LEFT, i, a] = emissions[words[i], a]
+            items[HALF + RIGHT, i, a] = 0.0 if best else 1.0
+    for width in range(length):
+        first, stop = span(length, width, 0), span(length, width + 1, 0)
+        for side in range(2):
+            if width:
+                join(chart, length, tags, width, _growing(side, width), best)
+            choices = decide[side, min(width, 1)]
+            for i in range(first, stop):
+                as_head, as_child = _costs(places, side, i - first, width, best)
+                for a in range(tags):
+                    half = items[HALF + side, i, a]
+                    closed = items[CLOSED + side, i, a] = times(half, choices[STOP, a], best)
+                    items[FACING + side, i, a] = times(closed, as_child, best)
+                    going = times(half, choices[GO, a], best)
+                    items[GOING + side, i, a] = times(going, as_head, best)
+        for side in range(2):
+            join(chart, length, tags, width, _sealing(side, width), best)
+            sealed, attached = items[SEALED + side, first:stop], items[ATTACHED + side, first:stop]
+            if best:
+                _max_product(sealed, by_child[side], attached)
+            else:
+                np.dot(sealed, by_child[side], attached)
+    join(chart, length, tags, length - 1, _rooting(length), best)
+    return items
+
+
+@compiled
+def _max_product(left: NDArray, right: NDArray, out: NDArray) -> None:
+    out[:] = -np.inf
+    for i in range(left.shape[0]):
+        for b in range(left.shape[1]):
+            child = left[i, b]
+            for a in range(right.shape[1]):
+                score = child + right[b, a]
+                out[i, a] = score if score > out[i, a] else out[i, a]
+
+
+@compiled
+def _outside(
+    items: NDArray, top: NDArray, by_child: NDArray, decide: NDArray, places: NDArray
+) -> tuple[NDArray, NDArray]:
+    """The outside weights of all items, given those of the whole sentence; and decision counts."""
+    length, tags = len(places), len(top)
+    outside, decided = np.zeros(items.shape), np.zeros(decide.shape)
+    chart, outer = items.reshape(WHOLE + 1, -1), outside.reshape(WHOLE + 1, -1)
+    for a in range(tags):
+        outside[WHOLE, -1, a] = top[a]
+    split(chart, outer, length, tags, length - 1, _rooting(length))
+    for width in range(length - 1, -1, -1):
+        first, stop = span(length, width, 0), span(length, width + 1, 0)
+        for side in range(2):
+            attached = outside[ATTACHED + side, first:stop]
+            np.dot(attached, by_child[side].T, outside[SEALED + side, first:stop])
+            split(chart, outer, length, tags, width, _sealing(side, width))
+        for side in range(2):
+            choices, counts = decide[side, min(width, 1)], decided[side, min(width, 1)]
+            for i in range(first, stop):
+                as_head, as_child = _costs(places, side, i - first, width, np.bool_(False))
+                for a in range(tags):
+                    closed = outside[CLOSED + side, i, a] + outside[FACING + side, i, a] * as_child
+                    stopping = closed * choices[STOP, a]
+                    going = outside[GOING + side, i, a] * as_head * choices[GO, a]
+                    outside[HALF + side, i, a] = stopping + going
+                    counts[STOP, a] += stopping * items[HALF + side, i, a]
+                    counts[GO, a] += going * items[HALF + side, i, a]
+            split(chart, outer, length, tags, width, _growing(side, width))
+    return outside, decided
+
+
+@compiled
+def inside_outside(
+    emissions: NDArray,
+    root: NDArray,
+    by_child: NDArray,
+    decide: NDArray,
+    words: NDArray,
+    places: NDArray,
+    lengths: NDArray,
+    weights: NDArray,
+) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
+    """Log-partitions, and the counts of each score; those of ``by_child`` lack its own factor.
+
+    ``by_child`` is ``[side, child, head]`` and ``decide`` is ``[side, valence, choice, head]``.
+    """
+    tags = len(root)
+    totals = np.full(len(lengths), np.nan)
+    emitted, rooted = np.zeros(emissions.shape), np.zeros(tags)
+    attached, decided = np.zeros(by_child.shape), np.zeros(decide.shape)
+    pairs, top = np.empty(by_child.shape), np.empty(tags)
+    stop = 0
+    for sentence, length in enumerate(lengths):
+        here, stop = slice(stop, stop + length), stop + length
+        items = _inside(emissions, by_child, decide, words[here], places[here], np.bool_(False))
+        total = 0.0
+        for a in range(tags):
+            total += root[a] * items[WHOLE, -1, a]
+        if not abs(np.log(total)) < LOG_RANGE:
+            continue
+        if len(weights):
+            for a in range(tags):
+                top[a] = root[a] * weights[sentence] / total
+            outside, choices = _outside(items, top, by_child, decide, places[here])
+            for side in range(2):
+                np.dot(items[SEALED + side].T, outside[ATTACHED + side], pairs[side])
+            if not np.isfinite(choices.sum() + pairs.sum()):
+                continue
+            _add(decided.reshape(-1), choices.reshape(-1))
+            _add(attached.reshape(-1), pairs.reshape(-1))
+            for a in range(tags):
+                rooted[a] += top[a] * items[WHOLE, -1, a]
+            for i, word in enumerate(words[here]):
+                for a in range(tags):
+                    emitted[word, a] += items[HALF + LEFT, i, a] * outside[HALF + LEFT, i, a]
+        totals[sentence] = np.log(total)
+    return totals, emitted, rooted, attached, decided
+
+
+@compiled
+def _add(total: NDArray, more: NDArray) -> None:
+    for k in range(len(total)):
+        total[k] += more[k]
+
+
+@compiled
+def _best_sum(left: NDArray, right: NDArray) -> int:
+    best = 0
+    for a in range(len(left)):
+        if left[a] + right[a] > left[best] + right[best]:
+            best = a
+    return best
+
+
+@compiled
+def best_tags(
+    emissions: NDArray,
+    root: NDArray,
+    by_child: NDArray,
+    decide: NDArray,
+    words: NDArray,
+    places: NDArray,
+    lengths: NDArray,
+) -> NDArray:
+    """``[tokens]``, the tags of the best analyses."""
+    tags, found = len(root), np.empty(len(words), np.int64)
+    first = 0
+    for length in lengths:
+        here = slice(first, first + length)
+        items = _inside(emissions, by_child, decide, words[here], places[here], np.bool_(True))
+        chart = items.reshape(WHOLE + 1, -1)
+        subtrees = [(_rooting(length), length - 1, 0, _best_sum(root, items[WHOLE, -1]))]
+        while subtrees:
+            rule, size, edge, tag = subtrees.pop()
+            head = edge + best_cut(chart, length, tags, size, rule, edge, tag)
+            found[first + head] = tag
+            for side in range(2):
+                start, width = (head, edge + size - head) if side == RIGHT else (edge, head - edge)
+                while width:  # peel the children off this half, from the outermost inwards
+                    cut = best_cut(chart, length, tags, width, _growing(side, width), start, tag)
+                    child_start, child_width = start + cut + 1, width - cut - 1
+                    if side == RIGHT:
+                        width = cut
+                    else:
+                        start, width, child_start, child_width = (
+                            child_start,
+                            child_width,
+                            start,
+                            cut,
+                        )
+                    sealed = items[SEALED + side, span(length, child_width, child_start)]
+                    child = _best_sum(sealed, by_child[side, :, tag])
+                    subtrees.append((_sealing(side, child_width), child_width, child_start, child))
+        first += length
+    return found
