@@ -1,0 +1,119 @@
+"""Where training begins."""
+
+from dataclasses import replace
+from math import log
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from syntagma.charts import Tree
+from syntagma.learning.learners import EM
+from syntagma.learning.objectives import annotated
+from syntagma.models import (
+    Batch,
+    Categorical,
+    Composition,
+    Distance,
+    Flow,
+    Gaussian,
+    GenerativeModel,
+    Table,
+)
+from syntagma.models.emissions import MIN_VARIANCE, distinct_vectors
+
+TreeStart = Literal["local", "harmonic", "random"]
+
+
+def random_categorical(tags: int, data: Batch, generator: torch.Generator) -> Categorical:
+    counts = data.words.bincount(minlength=len(data.forms)).cpu()
+    rare = (counts == counts[counts > 0].min()).nonzero().squeeze(1)
+    rules = Table.random(tags, len(data.forms), generator=generator, smoothing=1e-3)
+    return Categorical(list(data.forms), rules, rare)
+
+
+@torch.no_grad()
+def moments(data: Batch, flow: Flow | None = None) -> tuple[Tensor, Tensor]:
+    """The ``[dim]`` mean and variance, on the CPU, of the tokens' projected vectors."""
+    vectors, index = (tensor.cpu() for tensor in distinct_vectors(data))
+    latent = (flow or Composition())(vectors)[0].double()
+    shares = index.bincount().double() / len(index)
+    mean = shares @ latent
+    return mean.float(), (shares @ (latent - mean).square()).clamp(min=MIN_VARIANCE).float()
+
+
+def random_gaussian(
+    tags: int,
+    data: Batch,
+    generator: torch.Generator,
+    flow: Flow | None = None,
+    noise: float = 0.15,
+) -> Gaussian:
+    """Every mean lies ``noise`` deviations from the data's, and the variance is the data's."""
+    mean, variance = moments(data, flow)
+    offsets = noise * variance.sqrt() * torch.randn(tags, len(mean), generator=generator)
+    return Gaussian(mean + offsets, variance, flow)
+
+
+def behind_flow(emission: Gaussian, flow: Flow, data: Batch) -> Gaussian:
+    """A trained Gaussian, moved to where an untrained flow takes the data."""
+    mean, variance = moments(data, flow)
+    shift = mean - moments(data)[0]
+    return Gaussian(emission.means.detach().cpu() + shift, variance, flow)
+
+
+@torch.no_grad()
+def gaussian_from_tags(tags: int, data: Batch, flow: Flow | None = None) -> Gaussian:
+    """Each mean is that of the projected words with its tag, and the variance is the data's."""
+    assert data.tags is not None
+    mean, variance = moments(data, flow)
+    emission = Gaussian(mean.repeat(tags, 1), variance, flow).to(data.tags.device)
+    index = emission.index(data)
+    counts = (index * tags + data.tags).bincount(minlength=(int(index.max()) + 1) * tags)
+    emission.estimate(emission.statistics(counts.view(-1, tags).float(), data))
+    return emission
+
+
+def start_trees(
+    model: GenerativeModel, data: Batch, start: TreeStart, generator: torch.Generator
+) -> GenerativeModel:
+    """Estimate a uniform model over observed tags from a first guess at the trees.
+
+    Args:
+        model: It is changed in place, and returned.
+        data: Sentences with tags.
+        start: ``harmonic`` counts all trees, with arcs weighted by 1/distance and by the model's
+            biases. ``local`` counts one tree of short arcs for each sentence, as He et al. (2018)
+            do, and ``random`` the best tree under random scores.
+        generator: The source of random choices.
+    """
+    model.to(data.tokens.device)
+    if start == "harmonic":
+        EM().step(GenerativeModel(model.grammar, biases=[*model.biases, Distance(1.0)]), data)
+        return model
+    shards = model.shards(data)
+    heads = [(_local if start == "local" else _random)(shard, generator) for shard in shards]
+    EM(annotated).step(model, replace(data, heads=data.gather(shards, heads)))
+    return model
+
+
+def _noise(batch: Batch, generator: torch.Generator, *shape: int) -> Tensor:
+    drawn = torch.rand(len(batch.tokens), *shape, generator=generator, dtype=torch.float64)
+    return drawn.to(batch.tokens.device)
+
+
+def _random(batch: Batch, generator: torch.Generator) -> Tensor:
+    scores = _noise(batch, generator, 1 + batch.layout.longest)
+    return Tree.from_heads(scores, batch.layout).best_heads()
+
+
+def _local(batch: Batch, generator: torch.Generator) -> Tensor:
+    layout = batch.layout
+    arcs = -(layout.offsets().abs() + 2).double().log()
+    by_valence = arcs.new_tensor([[log(0.3), log(0.7)], [log(0.7), log(0.3)]])
+    # The best trees are chains that run outwards from the root, and every root ties. Draw one,
+    # though not the first or last word of five or more.
+    lengths = layout.lengths[layout.sentences]
+    at_edge = ((layout.positions == 0) | (layout.positions == lengths - 1)) & (lengths >= 5)
+    root = 1e-6 * (_noise(batch, generator) - at_edge.double())
+    return Tree(root, arcs, layout, decisions=by_valence.expand(len(root), 2, 2, 2)).best_heads()

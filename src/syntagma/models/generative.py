@@ -1,0 +1,42 @@
+"""A grammar times an emission times any biases: the thing that a learner trains."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from torch import Tensor, nn
+
+from syntagma.charts import Chart
+from syntagma.models.batch import Batch
+from syntagma.models.biases import Bias
+from syntagma.models.emissions import Emission
+from syntagma.models.grammars import Grammar
+from syntagma.models.module import Distribution, Module
+
+
+class GenerativeModel(Module):
+    """Turns a batch into a chart. Without an emission, the grammar observes the batch's tags."""
+
+    def __init__(
+        self, grammar: Grammar, emission: Emission | None = None, biases: Sequence[Bias] = ()
+    ) -> None:
+        super().__init__()
+        self.grammar, self.emission = grammar, emission
+        self.biases: Any = nn.ModuleList(biases)
+
+    def distributions(self) -> dict[str, Distribution]:
+        """Everything that is learned, by name."""
+        parts = dict(self.grammar.named_children(), emission=self.emission)
+        return {name: part for name, part in parts.items() if isinstance(part, Distribution)}
+
+    def scores(self, batch: Batch) -> dict[str, Tensor]:
+        return {name: part(batch) for name, part in self.distributions().items()}
+
+    def chart(self, batch: Batch, scores: Mapping[str, Tensor] | None = None) -> Chart:
+        """The chart of a batch, from the model's own :meth:`scores` unless others are given."""
+        rules = dict(self.scores(batch) if scores is None else scores)
+        emitted = (rules.pop("emission"), self.emission.index(batch)) if self.emission else None
+        return self.grammar.chart(rules, batch, emitted, list(self.biases))
+
+    def shards(self, batch: Batch) -> list[Batch]:
+        """A batch cut into pieces of a good size for one chart and one core."""
+        return batch.shards(*self.grammar.shard)

@@ -1,0 +1,35 @@
+"""The PyTorch side of a saveable part."""
+
+from abc import abstractmethod
+
+from torch import Tensor, nn
+
+from syntagma.models.batch import Batch
+from syntagma.parts import Part
+
+
+class Module(Part, nn.Module):
+    """A part whose tensors are parameters or buffers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+
+class Distribution(Module):
+    """A family of learned log-probabilities: a grammar's rules, or an emission.
+
+    Gradient learners need only :meth:`forward`. EM calls :meth:`statistics` on each shard of the
+    corpus, adds up the results, and hands them to :meth:`estimate`.
+    """
+
+    @abstractmethod
+    def forward(self, batch: Batch) -> Tensor:
+        """The log-probabilities that a batch needs."""
+
+    def statistics(self, counts: Tensor, batch: Batch) -> Tensor:
+        """Sufficient statistics in float64, from counts shaped like :meth:`forward`'s result."""
+        return counts.double()
+
+    @abstractmethod
+    def estimate(self, statistics: Tensor) -> None:
+        """Set the parameters to those that make the statistics most likely."""

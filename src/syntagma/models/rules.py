@@ -1,0 +1,81 @@
+"""Ways for a grammar to hold a rule distribution. The last axis is always the outcome."""
+
+from collections.abc import Callable
+from math import log
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from syntagma.models.batch import Batch
+from syntagma.models.module import Distribution
+
+# No learned rule is ever impossible: the kernels stay in range, and a gradient can revive it.
+FLOOR = 1e-10
+
+
+def floored_log_softmax(logits: Tensor) -> Tensor:
+    return logits.log_softmax(-1).logaddexp(logits.new_tensor(log(FLOOR)))
+
+
+class Table(Distribution):
+    """One free logit for each rule.
+
+    Args:
+        logits: ``[contexts..., outcomes]``.
+        smoothing: A count that :meth:`estimate` adds to every rule.
+    """
+
+    def __init__(self, logits: Tensor, smoothing: float = 0.0) -> None:
+        super().__init__()
+        self.logits = nn.Parameter(logits)
+        self.smoothing = smoothing
+
+    @classmethod
+    def uniform(cls, *shape: int, smoothing: float = 0.0) -> Self:
+        return cls(torch.zeros(shape), smoothing)
+
+    @classmethod
+    def random(cls, *shape: int, generator: torch.Generator, smoothing: float = 0.0) -> Self:
+        return cls(torch.rand(shape, generator=generator), smoothing)
+
+    def forward(self, batch: Batch | None = None) -> Tensor:
+        return floored_log_softmax(self.logits)
+
+    @torch.no_grad()
+    def estimate(self, statistics: Tensor) -> None:
+        counts = statistics + self.smoothing
+        shares = counts / counts.sum(-1, keepdim=True)
+        self.logits.copy_(shares.nan_to_num(1 / shares.shape[-1]).clamp(min=FLOOR / 100).log())
+
+
+class Backoff(Distribution):
+    """A fixed mixture of a distribution with one that ignores some of its contexts.
+
+    Args:
+        specific: ``[contexts..., outcomes]``.
+        general: The same, with size 1 on the axes that it ignores.
+        weight: The share of ``specific``.
+    """
+
+    def __init__(self, specific: Distribution, general: Distribution, weight: float) -> None:
+        super().__init__()
+        self.specific, self.general, self.weight = specific, general, weight
+
+    def forward(self, batch: Batch | None = None) -> Tensor:
+        return (self.weight * self.specific(batch).exp() + self._general(batch)).log()
+
+    def _general(self, batch: Batch | None) -> Tensor:
+        return (1 - self.weight) * self.general(batch).exp()
+
+    @torch.no_grad()
+    def estimate(self, statistics: Tensor) -> None:
+        # The choice of component is latent, so each count is split by its responsibility.
+        general = self._general(None)
+        backed_off = statistics * (general / self(None).exp()).clamp(max=1)
+        self.specific.estimate(statistics - backed_off)
+        self.general.estimate(backed_off.sum_to_size(general.shape))
+
+
+MakeRules = Callable[..., Distribution]
+"""Makes a rule distribution from its shape, as :meth:`Table.uniform` does."""

@@ -1,0 +1,7 @@
+"""The default pipeline and the published systems, each a short function over the same parts."""
+
+from syntagma.recipes import default_parser, default_tagger, dmvs, hmms  # noqa: F401  (they register)
+from syntagma.recipes.kinds import Parsing, parser_recipe, tagger_recipe
+from syntagma.recipes.registry import RECIPES, Recipe, find_recipe
+
+__all__ = ["RECIPES", "Parsing", "Recipe", "find_recipe", "parser_recipe", "tagger_recipe"]

@@ -1,0 +1,134 @@
+"""The parsers of He, Neubig and Berg-Kirkpatrick (2018)."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from typing import Literal
+
+import torch
+
+from syntagma.learning import EM, Adam, likelihood, viterbi
+from syntagma.learning.starts import TreeStart, gaussian_from_tags, random_gaussian, start_trees
+from syntagma.models import DMV, Flow, GenerativeModel, Table
+from syntagma.recipes.hmms import FlowKind, Layers, random_flow
+from syntagma.recipes.kinds import Parsing, parser_recipe
+from syntagma.recipes.registry import Amount, Count, Positive, Whole
+
+as_in_the_paper = parser_recipe(tagger="flow-hmm", max_length=10)
+Counting = Literal["viterbi", "soft"]
+LatentStart = Literal["dmv", "random"]
+
+
+def _counted(
+    task: Parsing,
+    name: str,
+    make: Callable[..., DMV],
+    start: TreeStart,
+    counts: Counting,
+    smoothing: float,
+    epochs: int,
+) -> GenerativeModel:
+    def begin(generator: torch.Generator) -> GenerativeModel:
+        grammar = make(task.tags, partial(Table.uniform, smoothing=smoothing))
+        # He et al. leave decisions unsmoothed; a little keeps every one of them possible.
+        grammar.decide = Table.uniform(task.tags, 2, 2, 2, smoothing=smoothing / 10)
+        return start_trees(
+            GenerativeModel(grammar, biases=task.biases), task.data, start, generator
+        )
+
+    return task.train(
+        name, begin, EM(viterbi if counts == "viterbi" else likelihood), epochs=epochs
+    )
+
+
+@as_in_the_paper
+def dmv(
+    task: Parsing,
+    *,
+    epochs: Whole = 10,
+    counts: Counting = "viterbi",
+    start: TreeStart = "local",
+    smoothing: Amount = 1.0,
+) -> GenerativeModel:
+    """The dependency model with valence, over tags.
+
+    Klein and Manning (2004), trained by Viterbi EM as in He et al. (2018). For plain EM, set
+    counts=soft and start=harmonic.
+    """
+    return _counted(task, "dmv", DMV.of, start, counts, smoothing, epochs)
+
+
+@as_in_the_paper
+def edmv(
+    task: Parsing,
+    *,
+    epochs: Whole = 10,
+    counts: Counting = "viterbi",
+    start: TreeStart = "local",
+    smoothing: Amount = 1.0,
+) -> GenerativeModel:
+    """The extended DMV, in which a child also depends on its head's valence.
+
+    Headden et al. (2009), trained by Viterbi EM as in He et al. (2018).
+    """
+    return _counted(task, "edmv", DMV.extended, start, counts, smoothing, epochs)
+
+
+def _latent(
+    task: Parsing,
+    name: str,
+    make_flow: Callable[[torch.Generator], Flow | None],
+    start: LatentStart,
+    rate: float,
+    epochs: int,
+    batch_size: int,
+) -> GenerativeModel:
+    data = task.with_vectors()
+    observed = dmv(task) if start == "dmv" else None
+
+    def begin(generator: torch.Generator) -> GenerativeModel:
+        flow = make_flow(generator)
+        if observed is None:
+            grammar = DMV.of(task.tags, partial(Table.random, generator=generator))
+            emission = random_gaussian(task.tags, data, generator, flow)
+            return GenerativeModel(grammar, emission, task.biases)
+        emission = gaussian_from_tags(task.tags, data, flow)
+        return GenerativeModel(deepcopy(observed.grammar), emission, task.biases)
+
+    stopping = {"epochs": epochs, "tolerance": 1e-3, "min_epochs": 6}
+    return task.train(name, begin, Adam(rate, clip=5.0), data, batch_size=batch_size, **stopping)
+
+
+@as_in_the_paper
+def gaussian_dmv(
+    task: Parsing,
+    *,
+    epochs: Whole = 15,
+    start: LatentStart = "dmv",
+    rate: Positive = 0.01,
+    batch_size: Count = 32,
+) -> GenerativeModel:
+    """A DMV whose tags are latent, and emit word vectors from Gaussians.
+
+    He et al. (2018). It starts from the recipe dmv.
+    """
+    return _latent(task, "gaussian-dmv", lambda _: None, start, rate, epochs, batch_size)
+
+
+@as_in_the_paper
+def flow_dmv(
+    task: Parsing,
+    *,
+    epochs: Whole = 15,
+    layers: Layers = 8,
+    flow: FlowKind = "additive",
+    start: LatentStart = "dmv",
+    rate: Positive = 0.01,
+    batch_size: Count = 32,
+) -> GenerativeModel:
+    """A Gaussian DMV that emits word vectors through an invertible network.
+
+    He et al. (2018). It starts from the recipe dmv.
+    """
+    make_flow = partial(random_flow, task.run, flow, layers)
+    return _latent(task, "flow-dmv", make_flow, start, rate, epochs, batch_size)

@@ -1,0 +1,140 @@
+"""The taggers of He, Neubig and Berg-Kirkpatrick (2018)."""
+
+from copy import deepcopy
+from typing import Annotated, Literal
+
+import msgspec
+import torch
+
+from syntagma.learning import EM, Adam, Run
+from syntagma.learning.starts import behind_flow, random_categorical, random_gaussian
+from syntagma.models import (
+    AdditiveCoupling,
+    AffineCoupling,
+    ChartTagger,
+    Flow,
+    Gaussian,
+    GenerativeModel,
+    InvertibleLinear,
+    MarkovChain,
+    Table,
+    numbered,
+)
+from syntagma.recipes.kinds import tagger_recipe
+from syntagma.recipes.registry import Count, Positive, Tags, Whole
+
+FlowKind = Literal["additive", "affine", "linear"]
+Layers = Annotated[int, msgspec.Meta(ge=0, le=256)]
+
+
+def random_flow(run: Run, kind: FlowKind, layers: int, generator: torch.Generator) -> Flow:
+    vectors = run.batch().vectors
+    assert vectors is not None
+    if kind == "linear":
+        return InvertibleLinear(torch.eye(vectors.shape[1]))
+    coupling = AdditiveCoupling if kind == "additive" else AffineCoupling
+    return coupling.random(vectors.shape[1], layers, generator)
+
+
+def random_chain(tags: int, generator: torch.Generator) -> MarkovChain:
+    return MarkovChain(Table.random(tags, tags, generator=generator))
+
+
+@tagger_recipe
+def hmm(
+    run: Run,
+    *,
+    tags: Tags = 45,
+    restarts: Count = 10,
+    epochs: Whole = 200,
+    max_length: Count | None = None,
+) -> ChartTagger:
+    """A hidden Markov model over the words themselves, trained by EM."""
+    data = run.batch(vectors=False).up_to(max_length)
+
+    def start(generator: torch.Generator) -> GenerativeModel:
+        chain = MarkovChain(Table.random(tags, tags, generator=generator), Table.uniform(tags))
+        return GenerativeModel(chain, random_categorical(tags, data, generator))
+
+    model = run.train("hmm", start, data, EM(), epochs=epochs, restarts=restarts)
+    return ChartTagger(model, numbered(tags))
+
+
+@tagger_recipe
+def gaussian_hmm(
+    run: Run,
+    *,
+    tags: Tags = 45,
+    restarts: Count = 10,
+    epochs: Whole = 50,
+    learner: Literal["adam", "em"] = "adam",
+    rate: Positive = 0.004,
+    batch_size: Count = 32,
+    max_length: Count | None = None,
+) -> ChartTagger:
+    """A hidden Markov model whose classes emit word vectors from Gaussians.
+
+    Lin et al. (2015), as trained by He et al. (2018). EM takes the whole corpus as one batch.
+    """
+    data = run.batch().up_to(max_length)
+
+    def start(generator: torch.Generator) -> GenerativeModel:
+        return GenerativeModel(
+            random_chain(tags, generator), random_gaussian(tags, data, generator)
+        )
+
+    model = run.train(
+        "gaussian-hmm",
+        start,
+        data,
+        Adam(rate) if learner == "adam" else EM(),
+        epochs=epochs,
+        restarts=restarts,
+        batch_size=batch_size if learner == "adam" else None,
+    )
+    return ChartTagger(model, numbered(tags))
+
+
+@tagger_recipe
+def flow_hmm(
+    run: Run,
+    *,
+    tags: Tags = 45,
+    restarts: Count = 10,
+    epochs: Whole = 50,
+    layers: Layers = 4,
+    flow: FlowKind = "additive",
+    start: Literal["gaussian", "random"] = "gaussian",
+    rate: Positive = 0.01,
+    batch_size: Count = 32,
+    max_length: Count | None = None,
+) -> ChartTagger:
+    """A Gaussian HMM that emits word vectors through an invertible network.
+
+    He et al. (2018). It starts from the best Gaussian HMM, trained for as many epochs.
+    """
+    data = run.batch().up_to(max_length)
+    if start == "gaussian":
+        plain = gaussian_hmm(
+            run,
+            tags=tags,
+            restarts=restarts,
+            epochs=epochs,
+            batch_size=batch_size,
+            max_length=max_length,
+        ).model
+
+    def begin(generator: torch.Generator) -> GenerativeModel:
+        projection = random_flow(run, flow, layers, generator)
+        if start == "random":
+            emission = random_gaussian(tags, data, generator, projection)
+            return GenerativeModel(random_chain(tags, generator), emission)
+        assert isinstance(plain.emission, Gaussian)
+        return GenerativeModel(
+            deepcopy(plain.grammar), behind_flow(plain.emission, projection, data)
+        )
+
+    model = run.train(
+        "flow-hmm", begin, data, Adam(rate), epochs=epochs, restarts=restarts, batch_size=batch_size
+    )
+    return ChartTagger(model, numbered(tags))

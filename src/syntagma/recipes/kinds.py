@@ -1,0 +1,162 @@
+"""The two kinds of recipe, and the steps that all recipes of a kind share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+import torch
+
+from syntagma.errors import SyntagmaError
+from syntagma.learning import Learner, Run
+from syntagma.learning.naming import name_classes
+from syntagma.learning.priors import PRIORS, Evidence, Heads
+from syntagma.models import Batch, Bias, GenerativeModel, GivenTags, Parser, Pipeline, Tagger
+from syntagma.models.lexicon import Lexicon
+from syntagma.models.pieces import pieces_of
+from syntagma.recipes.registry import Count, Setting, Tags, find_recipe, register, settings_of
+
+TaggerRecipe = TypeVar("TaggerRecipe", bound=Callable[..., Tagger])
+ParserRecipe = TypeVar("ParserRecipe", bound=Callable[..., GenerativeModel])
+
+
+def tagger_recipe(function: TaggerRecipe) -> TaggerRecipe:
+    """Register a function from a :class:`~syntagma.learning.Run` to a tagger."""
+
+    def build(run: Run, **settings: Any) -> Pipeline:
+        if run.given_tags is not None:
+            raise SyntagmaError("--given-tags leaves a tagging recipe nothing to do; use a parser")
+        distinct = len(run.corpus.forms)
+        if settings["tags"] > distinct:
+            raise SyntagmaError(
+                f"{settings['tags']} classes are more than the text's {distinct} distinct words;"
+                " give more text, or fewer classes with --tags"
+            )
+        tagger = function(run, **settings)
+        return _named(run, tagger)
+
+    register(function, build, settings_of(function), trees=False)
+    return function
+
+
+def tagging(run: Run, recipe: str, **settings: Any) -> Pipeline:
+    """The stages before the parser: a tagging recipe's, or the input's own tags."""
+    if run.given_tags is None:
+        found = find_recipe(recipe)
+        return found.build(run, **found.resolve(settings))
+    return _named(run, GivenTags.of(run.given_tags))
+
+
+def _named(run: Run, tagger: Tagger) -> Pipeline:
+    if not run.names:
+        return Pipeline(run.vectors, tagger)
+    finest = tagger.finest()
+    lexicon = Lexicon.of(run.corpus, finest.tag(run.batch())[0].cpu().numpy(), finest.labels)
+    namer = name_classes(finest, lexicon, run.vectors, run.names).to(run.device)
+    return Pipeline(run.vectors, tagger, namer=namer)
+
+
+def evidence_for(run: Run, stages: Pipeline, heads: Heads) -> Evidence:
+    """The corpus with the tags that a parser is to read: universal ones, if there are any."""
+    source, text = stages.namer or stages.tagger, run.batch(vectors=False)
+    return Evidence(text.tagged(source.tag(text)[0]), source.labels, heads)
+
+
+@dataclass
+class Parsing:
+    """What a parser recipe starts from.
+
+    Attributes:
+        run: The run.
+        stages: The pipeline so far.
+        evidence: The whole corpus with its tags, and their names.
+        data: The training set: tagged sentences within the length limit, without punctuation.
+        biases: The priors that the user asked for.
+        restarts: How many starts to train from.
+    """
+
+    run: Run
+    stages: Pipeline
+    evidence: Evidence
+    data: Batch
+    biases: list[Bias]
+    restarts: int
+
+    @property
+    def tags(self) -> int:
+        return len(self.evidence.labels)
+
+    def with_vectors(self) -> Batch:
+        """The training set with word vectors, even if the tagger needed none."""
+        text = self.run.batch()
+        assert text.rows is not None
+        return replace(self.data, vectors=text.vectors, rows=text.rows[self.data.tokens])
+
+    def train(
+        self,
+        name: str,
+        start: Callable[[torch.Generator], GenerativeModel],
+        learner: Learner,
+        data: Batch | None = None,
+        **schedule: Any,
+    ) -> GenerativeModel:
+        """:meth:`Run.train`, on the training set and with the restarts unless told otherwise."""
+        schedule = {"restarts": self.restarts} | schedule
+        return self.run.train(name, start, data or self.data, learner, **schedule)
+
+
+def _prepare(
+    run: Run,
+    tagger_settings: dict[str, Any],
+    *,
+    tagger: str = "default-tagger",
+    tags: Tags = 45,
+    max_length: Count | None = 15,
+    priors: str = "none",
+    heads: Heads = "content",
+    restarts: Count = 1,
+    decoding: Literal["viterbi", "minimum-risk"] = "viterbi",
+) -> Parsing:
+    wanted = [name.strip() for name in priors.split(",") if name.strip() not in ("", "none")]
+    if unknown := [name for name in wanted if name not in PRIORS]:
+        raise SyntagmaError(f"there is no prior {unknown[0]!r}; choose from {', '.join(PRIORS)}")
+    if heads == "function" and not wanted:
+        raise SyntagmaError("--heads acts through priors, and this recipe has none; --set priors=")
+    shared = {"tags": tags, "restarts": restarts}
+    shared = {name: value for name, value in shared.items() if name in find_recipe(tagger).settings}
+    stages = tagging(run, tagger, **shared | tagger_settings)
+    stages.minimum_risk = decoding == "minimum-risk"
+    evidence = evidence_for(run, stages, heads)
+    biases = [PRIORS[name](evidence) for name in wanted]
+    return Parsing(
+        run, stages, evidence, pieces_of(evidence.text).up_to(max_length), biases, restarts
+    )
+
+
+def parser_recipe(
+    *, needs_gold: bool = False, needs_names: bool = False, **defaults: Any
+) -> Callable[[ParserRecipe], ParserRecipe]:
+    """Register a function from a :class:`Parsing` to a tree model.
+
+    Besides its own settings it has those that all parsers share, with any ``defaults`` given here.
+    """
+    shared = {
+        name: Setting(kind, defaults.get(name, default))
+        for name, (kind, default) in settings_of(_prepare).items()
+    }
+
+    def decorate(function: ParserRecipe) -> ParserRecipe:
+        own = settings_of(function)
+
+        def build(run: Run, **settings: Any) -> Pipeline:
+            inner = {key[7:]: value for key, value in settings.items() if key.startswith("tagger.")}
+            task = _prepare(run, inner, **{name: settings[name] for name in shared})
+            model = function(task, **{name: settings[name] for name in own})
+            task.stages.parsers.append(Parser(model))
+            task.stages.vectors = run.vectors
+            return task.stages
+
+        traits = {"needs_gold": needs_gold, "needs_names": needs_names}
+        register(function, build, shared | own, trees=True, **traits)
+        return function
+
+    return decorate

@@ -1,0 +1,47 @@
+"""All that a run of a recipe leaves behind: the content of a saved model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+from syntagma.errors import SyntagmaError
+from syntagma.learning import History
+from syntagma.models import ChartTagger, Gaussian, Parser, Pipeline
+from syntagma.models.lexicon import Lexicon
+from syntagma.parts import Part
+
+
+@dataclass(eq=False)
+class Outcome(Part):
+    """A trained pipeline, what it made of its text, and how it came about.
+
+    Attributes:
+        pipeline: The trained stages.
+        lexicon: The text's words and their classes.
+        recipe: The recipe's name.
+        settings: Every setting of the recipe.
+        options: The seed, and the other options that bear on the result.
+        histories: For each trained stage, the history of each restart.
+        version: The version of syntagma that trained it.
+    """
+
+    pipeline: Pipeline
+    lexicon: Lexicon
+    recipe: str
+    settings: dict[str, Any]
+    options: dict[str, Any]
+    histories: dict[str, list[History]]
+    version: str
+
+    @torch.no_grad()
+    def vectors(self, forms: list[str], latent: bool = True) -> NDArray:
+        """``[words, dim]``: after the last Gaussian stage's flow if ``latent``, else before it."""
+        if self.pipeline.vectors is None:
+            raise SyntagmaError(f"this {self.recipe} model has no word vectors")
+        matrix = self.pipeline.vectors.lookup(forms)
+        stages = [*self.pipeline.parsers, self.pipeline.tagger]
+        models = [x.model for x in stages if isinstance(x, ChartTagger | Parser)]
+        flows = [model.emission.flow for model in models if isinstance(model.emission, Gaussian)]
+        return flows[0](torch.from_numpy(matrix))[0].numpy() if latent and flows else matrix
