@@ -1,0 +1,50 @@
+"""Learn a language's word classes and dependency trees from raw text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from syntagma.errors import SyntagmaError
+
+if TYPE_CHECKING:
+    from syntagma.api.embedding import make_vectors
+    from syntagma.api.induction import induce
+    from syntagma.api.model import Model, load
+    from syntagma.api.results import Document, Parse, Word
+    from syntagma.corpus import convert, download
+    from syntagma.evaluation import evaluate
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document",
+    "Model",
+    "Parse",
+    "SyntagmaError",
+    "Word",
+    "convert",
+    "download",
+    "evaluate",
+    "induce",
+    "load",
+    "make_vectors",
+]
+
+# Loading PyTorch takes seconds, so a name's module is imported only when the name is first used.
+_MODULES = {
+    "api.embedding": ["make_vectors"],
+    "api.induction": ["induce"],
+    "api.model": ["Model", "load"],
+    "api.results": ["Document", "Parse", "Word"],
+    "corpus": ["convert", "download"],
+    "evaluation": ["evaluate"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"syntagma.{module}"), name)
+    raise AttributeError(f"module 'syntagma' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,6 @@
+"""``python -m syntagma``."""
+
+from syntagma.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="syntagma")

@@ -1,0 +1,65 @@
+"""Word vectors for a run: built from its text, or read from a file."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from syntagma.api.sources import Reading, Rereadable, Text, files_of, with_files
+from syntagma.cores import cores
+from syntagma.corpus import Corpus, check_not_input
+from syntagma.errors import SyntagmaError
+from syntagma.vectors import WordVectors, adopt_vectors, build_vectors
+from syntagma.vectors.files import read_vectors, write_vectors
+from syntagma.vectors.trained import train_vectors
+
+logger = logging.getLogger("syntagma")
+
+# Besides the corpus's own words, a model keeps a file's first rows, which are its commonest.
+WORDS_FOR_NEW_TEXT = 50_000
+
+
+def vectors_for(
+    corpus: Corpus, extra: Iterable[Sequence[str]], file: Path | None, encoding: str
+) -> WordVectors:
+    if file is None:
+        return build_vectors(corpus, extra)
+    forms, matrix = read_vectors(
+        file, set(corpus.forms), commonest=WORDS_FOR_NEW_TEXT, encoding=encoding
+    )
+    known = set(forms)
+    covered = [form in known or form.lower() in known for form in corpus.forms]
+    if not any(covered):
+        raise SyntagmaError(f"{file} has none of the text's words; is it for this language?")
+    tokens, types = corpus.counts[covered].sum() / len(corpus.words), sum(covered) / len(covered)
+    logger.info(f"{file} covers {tokens:.1%} of the words and {types:.1%} of the distinct words")
+    return adopt_vectors(forms, matrix, corpus)
+
+
+def make_vectors(
+    text: Text,
+    output: str | Path,
+    *,
+    method: Literal["builtin", "skipgram", "fasttext"] = "builtin",
+    seed: int = 0,
+    format: str | None = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+) -> int:
+    """Write a vector for each word of a text in word2vec's format, and return their number.
+
+    ``skipgram`` and ``fasttext`` need gensim, and have the settings of He et al. (2018).
+    """
+    items = with_files(text)
+    check_not_input(output, files_of(items))
+    corpus = Corpus.from_sentences(Rereadable(items, Reading(format, tokenized, encoding)))
+    if not len(corpus):
+        raise SyntagmaError("the input has no words")
+    with cores():
+        if method == "builtin":
+            forms = [corpus.forms[word] for word in (-corpus.counts).argsort(kind="stable")]
+            matrix = build_vectors(corpus).lookup(forms)
+        else:
+            forms, matrix = train_vectors(corpus, method, seed=seed)
+    write_vectors(output, forms, matrix)
+    return len(forms)

@@ -1,0 +1,195 @@
+"""A trained model, as its users see it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from syntagma.api.analysis import annotations, by_chunk
+from syntagma.api.results import Document, Parse
+from syntagma.api.sources import Reading, Text, files_of, with_files
+from syntagma.api.workspace import MODEL
+from syntagma.cores import cores, spread
+from syntagma.corpus import Annotated, check_not_input, write
+from syntagma.corpus.names import Names, read_names
+from syntagma.errors import SyntagmaError
+from syntagma.learning import History
+from syntagma.learning.naming import name_classes
+from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags, pieces_of
+from syntagma.models.lexicon import WordClass
+from syntagma.models.pipeline import Pipeline
+from syntagma.recipes.outcome import Outcome
+from syntagma.storage import DESCRIPTION, holds_part, load_part, save_part
+
+
+class Model:
+    """Tags and parses text. Made by :func:`induce` or :func:`load`; threads may share one.
+
+    Its methods take a string of text, a ``Path``, or an iterable of these or of lists of words.
+    A model trained on given tags needs tagged input: a treebank, or lists of ``(word, tag)``.
+    """
+
+    def __init__(self, outcome: Outcome, jobs: int | None = None) -> None:
+        self.outcome, self.jobs = outcome, jobs
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.outcome.pipeline
+
+    @property
+    def labels(self) -> list[str]:
+        """The names of the classes, in the order of :meth:`posteriors`."""
+        return self.pipeline.tagger.labels
+
+    @property
+    def needs_tags(self) -> bool:
+        """Whether it parses from the input's own tags."""
+        return isinstance(self.pipeline.tagger, GivenTags)
+
+    @property
+    def classes(self) -> list[WordClass]:
+        """Each class's size and typical words, in the training text."""
+        return self.outcome.lexicon.classes()
+
+    @property
+    def histories(self) -> dict[str, list[History]]:
+        """For each stage of training, the objective of each restart by epoch."""
+        return self.outcome.histories
+
+    def __repr__(self) -> str:
+        gives = "classes and trees" if self.pipeline.parsers else "classes"
+        return f"<syntagma.Model {self.outcome.recipe}: {len(self.classes)} {gives}>"
+
+    def __call__(self, text: Text, *, tokenized: bool = False, trees: bool = True) -> Document:
+        """Analyse a text. With ``tokenized``, a line is a sentence and spaces part its words."""
+        return Document(self.stream(text, tokenized=tokenized, trees=trees))
+
+    def stream(self, text: Text, *, tokenized: bool = False, trees: bool = True) -> Iterator[Parse]:
+        """Analyse a text of any size lazily, in constant memory."""
+        pairs = self.annotate(Reading(tokenized=tokenized)(text), trees)
+        return (Parse(*pair) for pair in pairs)
+
+    def apply(self, files: Text, output: str | Path, *, trees: bool = True, **reading: Any) -> int:
+        """Analyse files into one CoNLL-U file, and return the number of sentences.
+
+        ``reading`` may hold the ``format``, ``tokenized`` and ``encoding`` of :func:`induce`.
+        """
+        items = with_files(files)
+        check_not_input(output, files_of(items))
+        pairs = self.annotate(Reading(**reading)(items), trees)
+        return write(pairs, output, format="conllu")
+
+    def annotate(self, pairs: Iterable[Annotated], trees: bool = True) -> Iterator[Annotated]:
+        """Replace each sentence's annotation with the model's."""
+        analyse = partial(self.pipeline, trees=trees)
+        for chunk, prediction in by_chunk(self.pipeline, pairs, analyse, self.jobs):
+            yield from annotations(chunk, prediction, self.pipeline)
+
+    def posteriors(self, text: Text, *, tokenized: bool = False) -> list[NDArray[np.float32]]:
+        """For each sentence, ``[words, classes]``: the probability of each word's class."""
+
+        def split(batch: Batch) -> Sequence[Tensor]:
+            return self.pipeline.tagger.posteriors(batch).split(batch.layout.lengths.tolist())
+
+        return [sentence.numpy() for sentence in self._by_chunk(text, tokenized, split)]
+
+    def log_likelihood(
+        self,
+        text: Text,
+        *,
+        tokenized: bool = False,
+        stage: Literal["tagger", "parser"] | None = None,
+    ) -> list[float]:
+        """Each sentence's log-probability (a log-density, where a model emits vectors).
+
+        Args:
+            text: The sentences.
+            tokenized: As for calling the model.
+            stage: Which model to ask; by default the tagger, unless tags were given. A parser
+                scores what it sees: no punctuation, and only the tags unless they are latent.
+                Its biases are left out, since they are not probabilities. Of several parsers,
+                the first answers.
+        """
+        pipeline, tagger = self.pipeline, self.pipeline.tagger
+        asks_tagger = stage == "tagger" or (stage is None and isinstance(tagger, ChartTagger))
+        if not (isinstance(tagger, ChartTagger) if asks_tagger else pipeline.parsers):
+            raise SyntagmaError(f"this {self.outcome.recipe} model has no such stage to ask")
+
+        def score(batch: Batch) -> Tensor:
+            if asks_tagger and isinstance(tagger, ChartTagger):
+                return _log_likelihoods(tagger.model, batch, batch)
+            parser = pipeline.parsers[0]
+            tags = (parser.tagger or pipeline.namer or tagger).tag(batch)[0]
+            unbiased = GenerativeModel(parser.model.grammar, parser.model.emission)
+            return _log_likelihoods(unbiased, pieces_of(batch.tagged(tags)), batch)
+
+        return self._by_chunk(text, tokenized, lambda batch: score(batch).tolist())
+
+    def vectors(self, words: Sequence[str], *, latent: bool = True) -> NDArray[np.float32]:
+        """``[words, dim]``: vectors after the model's flow, if ``latent`` and it has one."""
+        with cores(self.jobs):
+            return self.outcome.vectors(list(words), latent)
+
+    def neighbors(
+        self, word: str, count: int = 10, *, latent: bool = True
+    ) -> list[tuple[str, float]]:
+        """The training text's words that are nearest to a word, with their cosines."""
+        (sentence, _), *_ = Reading()([[word]])
+        forms = [form for form in self.outcome.lexicon.forms if form != sentence.forms[0]]
+        matrix = self.vectors([*forms, *sentence.forms], latent=latent)
+        matrix /= np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-12)
+        cosines = matrix[:-1] @ matrix[-1]
+        return [(forms[i], float(cosines[i])) for i in (-cosines).argsort(kind="stable")[:count]]
+
+    def named(self, names: Names | str | os.PathLike[str], *, encoding: str = "utf-8") -> "Model":
+        """A model that also gives universal tags, from example words. Its trees are the same."""
+        pipeline, examples = self.pipeline, read_names(names, encoding=encoding)
+        with cores(self.jobs):
+            namer = name_classes(pipeline.tagger, self.outcome.lexicon, pipeline.vectors, examples)
+        return Model(replace(self.outcome, pipeline=pipeline.renamed(namer)), self.jobs)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model into a folder that is new, empty or an earlier saved model."""
+        folder = Path(path)
+        if folder.exists() and not holds_part(folder) and not _is_empty(folder):
+            raise SyntagmaError(f"{folder} is not a saved model; choose a new or empty folder")
+        save_part(self.outcome, folder)
+
+    def _by_chunk(
+        self, text: Text, tokenized: bool, ask: Callable[[Batch], Sequence[Any]]
+    ) -> list[Any]:
+        chunks = by_chunk(self.pipeline, Reading(tokenized=tokenized)(text), ask, self.jobs)
+        return [answer for _, answers in chunks for answer in answers]
+
+
+def load(path: str | os.PathLike[str], *, jobs: int | None = None) -> Model:
+    """Open a saved model, or the folder that :func:`induce` wrote. No code in it is run."""
+    folder = Path(path)
+    if not (folder / DESCRIPTION).exists() and (folder / MODEL).is_dir():
+        folder /= MODEL
+    outcome = load_part(folder)
+    if not isinstance(outcome, Outcome):
+        raise SyntagmaError(f"{folder} holds only one stage of a model")
+    return Model(outcome, jobs)
+
+
+def _log_likelihoods(model: GenerativeModel, seen: Batch, whole: Batch) -> Tensor:
+    """``[sentences]``, summed over the parts of each sentence of ``whole`` that are ``seen``."""
+    totals = torch.zeros(len(whole), dtype=torch.float64)
+    shards = model.shards(seen)
+    found = spread(torch.no_grad()(lambda shard: model.chart(shard).log_partition()), shards)
+    for shard, values in zip(shards, found, strict=True):
+        sentences = whole.layout.sentences[shard.tokens[shard.layout.starts]]
+        totals.index_add_(0, sentences, values.double())
+    return totals
+
+
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and not any(folder.iterdir())

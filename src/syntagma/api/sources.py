@@ -1,0 +1,106 @@
+"""The ways in which a caller may hand over text."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from syntagma.corpus import (
+    Annotated,
+    Annotation,
+    Corpus,
+    Sentence,
+    expand,
+    from_words,
+    read,
+    split_text,
+)
+from syntagma.errors import SyntagmaError
+
+Text = str | os.PathLike[str] | Iterable[Any]
+"""One item or several. An item is a file, a string of text, a list of words, a list of
+``(word, tag)`` pairs, or a pair of a sentence and its annotation as ``read`` gives them."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How files and strings are read; see :func:`syntagma.corpus.read`."""
+
+    format: str | None = None
+    tokenized: bool = False
+    encoding: str = "utf-8"
+
+    def __call__(self, text: Text) -> Iterator[Annotated]:
+        """Stream sentences. A ``Path`` is a file, and a ``str`` is text."""
+        for item in _items(text):
+            if isinstance(item, os.PathLike):
+                yield from read(Path(item), **vars(self))
+            elif isinstance(item, str):
+                for sentence in split_text(item, tokenized=self.tokenized):
+                    yield sentence, Annotation()
+            else:
+                yield _given(item)
+
+
+def with_files(text: Text) -> list[Any]:
+    """The items of a corpus, where a lone string names a file, as do strings that all exist."""
+    items = list(_items(text))
+    named = all(isinstance(x, os.PathLike) or (isinstance(x, str) and _exists(x)) for x in items)
+    return list(expand(items)) if named or isinstance(text, str) else items
+
+
+def files_of(items: Iterable[Any]) -> list[Path]:
+    return [Path(item) for item in items if isinstance(item, os.PathLike)]
+
+
+class Rereadable:
+    """The words of some text, streamed anew each time. Only what comes from a pipe is kept."""
+
+    def __init__(self, items: Sequence[Any], reading: Reading) -> None:
+        self.items, self.reading = items, reading
+        self.kept: Corpus | None = None
+        if not items or not all(isinstance(item, Path) and item.is_file() for item in items):
+            self.kept = Corpus.from_sentences(self)
+
+    def __iter__(self) -> Iterator[Sequence[str]]:
+        if self.kept is not None:
+            return iter(self.kept)
+        return (sentence.forms for sentence, _ in self.reading(self.items))
+
+
+def tags_of(pairs: Iterable[Annotated], first: int = 1) -> list[str]:
+    """The input's own tag for each token; its sentences are numbered from ``first``."""
+    tags: list[str] = []
+    for number, (sentence, annotation) in enumerate(pairs, first):
+        if annotation.tags is None:
+            raise SyntagmaError(
+                f"--given-tags needs a tag for every word, and sentence {number}"
+                f" ({' '.join(sentence.forms)[:40]!r}) has none"
+            )
+        tags += annotation.tags
+    return tags
+
+
+def _items(text: Text) -> Iterable[Any]:
+    if isinstance(text, str | os.PathLike):
+        return [text]
+    if isinstance(text, bytes) or not isinstance(text, Iterable):
+        raise SyntagmaError(f"expected text, a path or sentences, not {text!r:.60}")
+    return text
+
+
+def _exists(name: str) -> bool:
+    return name == "-" or os.path.exists(name)  # noqa: PTH110  (Path.exists fails on long text)
+
+
+def _given(item: Any) -> Annotated:
+    match item:
+        case Sentence():
+            return item, Annotation()
+        case (Sentence() as sentence, Annotation() as annotation):
+            return sentence, annotation
+        case [(_, _), *_] if all(isinstance(x, tuple | list) and len(x) == 2 for x in item):
+            words, tags = zip(*item, strict=True)
+            return from_words(words), Annotation(xpos=from_words([str(x) for x in tags]).forms)
+    return from_words(item), Annotation()

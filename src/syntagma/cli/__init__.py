@@ -1,0 +1,63 @@
+"""The ``syntagma`` command. Each subcommand parses its options and calls the public API.
+
+Nothing heavy is imported until a subcommand runs, so that ``--help`` answers at once.
+"""
+
+import io
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+import syntagma
+from syntagma.cli import files, learn, use
+
+
+class _Commands(click.Group):
+    """Turns every failure that a user can cause into one line on standard error."""
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            result = super().invoke(context)
+            sys.stdout.flush()
+        except syntagma.SyntagmaError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            # The reader has had enough. Python flushes once more as it exits, so point elsewhere.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            context.exit(0)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from None
+        except MemoryError:
+            raise click.ClickException("out of memory; try less text or fewer classes") from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            context.exit(130)
+        return result
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        tqdm.write(record.getMessage(), sys.stderr)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(syntagma.__version__, prog_name="syntagma")
+def main() -> None:
+    """Learn a language's word classes and dependency trees from raw text."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger = logging.getLogger("syntagma")
+    logger.handlers, logger.propagate = [_Messages()], False
+    logger.setLevel(logging.INFO)
+
+
+for _module in learn, use, files:
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            main.add_command(_command)

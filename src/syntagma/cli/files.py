@@ -1,0 +1,49 @@
+"""The commands that work on files alone, and need no model."""
+
+import json
+from typing import Any
+
+import click
+
+import syntagma
+from syntagma.cli import options
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("system")
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as one object.")
+@click.option("--max-length", type=options.count, metavar="N", help="Skip longer sentences.")
+@click.option("--with-punctuation", is_flag=True, help="Score the heads of punctuation too.")
+@options.file_format
+def evaluate(gold: str, system: str, as_json: bool, **rest: Any) -> None:
+    """Score SYSTEM's classes and trees against the treebank GOLD."""
+    scores = syntagma.evaluate(gold, system, **rest)
+    click.echo(json.dumps(scores.as_dict()) if as_json else scores)
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE", required=True, help="Its suffix gives its format.")
+@click.option("--output-format", type=click.Choice(["conllu", "conll", "text"]))
+@options.reading
+@click.option("--sections", metavar="RANGE", help="Penn Treebank sections, as in 2-21,23.")
+@click.option("--drop-punctuation", is_flag=True, help="Remove punctuation before finding heads.")
+@click.option("--max-length", type=options.count, metavar="N", help="Skip longer sentences.")
+@click.option(
+    "--head-rules",
+    type=click.Choice(["paper", "collins"]),
+    default="paper",
+    help="For bracketed trees: the rules of He et al.'s code (the default), or Collins's own.",
+)
+def convert(inputs: tuple[str, ...], output: str, **rest: Any) -> None:
+    """Convert text and treebanks to CoNLL-U, four columns, or one sentence a line."""
+    click.echo(f"Wrote {syntagma.convert(inputs, output, **rest):,} sentences", err=True)
+
+
+@click.command()
+@click.argument("code")
+@click.option("--cache", metavar="DIR", help="Where to keep treebanks.")
+def download(code: str, cache: str | None) -> None:
+    """Fetch a Universal Dependencies treebank, such as en_ewt, and print its folder."""
+    click.echo(syntagma.download(code, cache=cache)[0].parent)

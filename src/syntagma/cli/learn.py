@@ -1,0 +1,102 @@
+"""The commands that train."""
+
+import json
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import click
+
+import syntagma
+from syntagma.cli import options
+
+
+def _train(text: Any, output: str | None, **arguments: Any) -> "syntagma.Model":
+    from syntagma.cli.progress import showing_progress
+
+    with showing_progress() as progress:
+        model = syntagma.induce(text, output, progress=progress, **arguments)
+    if output is not None:
+        click.echo(f"Wrote corpus.conllu, model and report.html in {Path(output)}", err=True)
+    return model
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="DIR", required=True, help="A folder for the results.")
+@click.option("--recipe", metavar="NAME", default="default", help="See `syntagma recipes`.")
+@options.tags
+@click.option(
+    "--heads",
+    type=click.Choice(["content", "function"]),
+    help="Which words head their phrases: content words (the default) or function words.",
+)
+@click.option("--extra-text", metavar="FILE", multiple=True, help="More text, only to learn from.")
+@click.option("--vectors", metavar="FILE", help="Word vectors to use in place of the built-in.")
+@options.reading
+@options.given_tags
+@options.names
+@click.option("--restarts", type=int, metavar="N", help="Starts to train from.")
+@options.seed
+@options.settings
+@click.option("--device", metavar="D", default="cpu", help="A PyTorch device.  [default: cpu]")
+@options.jobs
+@options.force
+def induce(corpus: tuple[str, ...], output: str, extra_text: tuple[str, ...], **rest: Any) -> None:
+    """Learn classes and trees from CORPUS: files, folders, or - for standard input.
+
+    If it is interrupted, the same command resumes it.
+    """
+    _train(list(map(Path, corpus)), output, extra_text=list(map(Path, extra_text)), **rest)
+
+
+@click.command()
+@click.option("-o", "--output", metavar="DIR", help="A folder to keep the results in.")
+@options.force
+def demo(output: str | None, force: bool) -> None:
+    """Learn some English from Python's own manual, and show the result."""
+    from syntagma.api.demo import demo_sentences
+
+    sentences = demo_sentences()
+    model = _train(sentences, output, force=force)
+    click.echo(model)
+    for parse in model([x for x in sentences if 8 <= len(x.forms) <= 11][:3]):
+        click.echo(f"\n{parse}")
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+def recipes(name: str | None, as_json: bool) -> None:
+    """List the recipes, or show the settings of one."""
+    from syntagma.recipes import RECIPES, find_recipe
+
+    chosen = [find_recipe(name)] if name else [RECIPES[key] for key in sorted(RECIPES)]
+    if as_json:
+        click.echo(json.dumps([recipe.as_dict() for recipe in chosen], indent=2))
+    elif name:
+        click.echo(f"{name}\n\n{textwrap.indent(chosen[0].description, '  ')}\n\nSettings:")
+        for key, setting in chosen[0].settings.items():
+            choices = f"({' | '.join(setting.choices)})" if setting.choices else ""
+            click.echo(f"  {f'{key}={str(setting.default).lower()}':<28}{choices}".rstrip())
+    else:
+        for recipe in chosen:
+            gives = "trees" if recipe.trees else "tags"
+            click.echo(f"{recipe.name:<21}{gives:<7}{recipe.description.splitlines()[0]}")
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE", required=True, help="Binary if it ends in .bin.")
+@click.option(
+    "--method",
+    type=click.Choice(["builtin", "skipgram", "fasttext"]),
+    default="builtin",
+    show_default=True,
+)
+@options.reading
+@options.seed
+def vectors(text: tuple[str, ...], output: str, **rest: Any) -> None:
+    """Write a vector for each word of TEXT, in word2vec's format."""
+    words = syntagma.make_vectors(list(map(Path, text)), output, **rest)
+    click.echo(f"Wrote the vectors of {words:,} words", err=True)

@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _settings(_context: click.Context, _option: Any, entries: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [entry for entry in entries if "=" not in entry]:
+        raise click.BadParameter(f"write KEY=VALUE, not {wrong[0]!r}")
+    return {key.strip(): value.strip() for key, value in (x.split("=", 1) for x in entries)}
+
+
+count = click.IntRange(min=1)
+file_format = together(
+    click.option(
+        "--format",
+        type=click.Choice(["conllu", "conll", "mrg", "text"]),
+        help="The input's format, where its suffix does not say it.",
+    ),
+    click.option("--encoding", default="utf-8", show_default=True, help="The input's encoding."),
+)
+reading = together(
+    click.option(
+        "--tokenized", is_flag=True, help="Text has one sentence a line, and spaces between words."
+    ),
+    file_format,
+)
+given_tags = click.option("--given-tags", is_flag=True, help="Parse from the input's own tags.")
+names = click.option("--names", metavar="FILE", help="Example words for universal tags.")
+jobs = click.option("--jobs", type=count, metavar="N", help="Cores to use.  [default: all]")
+seed = click.option("--seed", type=int, default=0, show_default=True, help="Fixes all randomness.")
+force = click.option("--force", is_flag=True, help="Replace an earlier result.")
+tags = click.option("--tags", type=int, metavar="K", help="The number of classes.")
+settings = click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_settings,
+    help="A recipe's setting; `syntagma recipes NAME` lists them.",
+)
