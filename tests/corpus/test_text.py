@@ -94,7 +94,7 @@ def test_an_endless_paragraph_streams():
     endless = cycle(
         ["Here is one sentence that runs over the", "end of its line. And here one more. And"]
     )
-    sentences = list(islice(read_text(endless, tokenized=False), 6000))
+    sentences = list(islice(read_text("endless", endless, tokenized=False), 6000))
     assert {len(sentence.forms) for sentence in sentences[1:]} == {5, 14}
 
 
@@ -118,6 +118,8 @@ def test_a_long_line_is_one_sentence_up_to_the_limit():
     assert len(sentence.forms) == 5000
     with pytest.raises(SyntagmaError, match="limit of 100,000"):
         list(split_text("word " * 100_001))
+    with pytest.raises(SyntagmaError, match="limit of 1,000,000 characters"):
+        list(split_text("word " * 200_001))
 
 
 @pytest.mark.parametrize("unit", [".", "a.", "a-", ". ", ".)", "' ", "www.", "\u0301", "。", "a\n"])

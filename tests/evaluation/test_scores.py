@@ -121,6 +121,7 @@ def test_a_length_limit_gives_the_short_score():
         ([ONE, ONE], "sentence 2 .*word 1 is 'The' in the gold file and 'Go' in the system"),
         ([(Sentence(["Go"]), Annotation())], "sentence 1 .*word 2 is '!' .* and missing"),
         ([(ONE[0], Annotation(heads=[2, 1]))], "system heads of sentence 1 .* cycle"),
+        ([(ONE[0], Annotation(heads=[-1, 0]))], "must be 2 numbers from 0 to 2"),
         ([(ONE[0], Annotation()), (WORDS, Annotation())], "nothing to score.*no tags.*no heads"),
     ],
 )

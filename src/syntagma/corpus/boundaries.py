@@ -23,6 +23,7 @@ _ENDING = regex.compile(
 )
 _LAST_WORD = regex.compile(r"(?r)[\w.]{0,20}")
 _UNSPACED = rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]"
+# A line break that stands for no space: in an unspaced script, or after a hyphen in a word.
 _SEAM = regex.compile(rf"(?V1).{_UNSPACED}\n[{_UNSPACED}“”]|.[“”]\n{_UNSPACED}|\w-\n\w", regex.S)
 _FIRST_WORD = regex.compile(rf"(?V1)[^ {UNSPACED}]*")
 

@@ -123,7 +123,8 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
                 except SyntagmaError:
                     raise _not_text(path, number, encoding) from None
                 if "\0" in line:
-                    raise _not_text(path, number, encoding)
+                    problem = "a NUL byte is not text; remove it or, for UTF-16, use --encoding"
+                    raise error_at(path, number, problem)
                 yield line
         except UnicodeError:
             raise _not_text(path, number + 1, encoding) from None

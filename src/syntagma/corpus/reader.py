@@ -19,7 +19,7 @@ from syntagma.corpus.files import (
 )
 from syntagma.corpus.head_rules import HEAD_RULES, HeadRules
 from syntagma.corpus.sentence import Annotated, Annotation
-from syntagma.corpus.text import check_length, read_text
+from syntagma.corpus.text import read_text
 from syntagma.errors import SyntagmaError
 
 FORMATS = ("conllu", "conll", "mrg", "text")
@@ -76,10 +76,9 @@ def _read_file(
         case "mrg":
             yield from read_brackets(path, lines, head_rules)
         case _:
-            nothing, name = Annotation(), describe(path)
+            nothing = Annotation()
             lines = lines if format else _refusing_columns(path, lines)
-            for number, sentence in enumerate(read_text(lines, tokenized=tokenized), 1):
-                check_length(sentence, name, number)
+            for sentence in read_text(describe(path), lines, tokenized=tokenized):
                 yield sentence, nothing
 
 

@@ -1,6 +1,5 @@
 """Cutting a sentence of any script into words, with no knowledge of its language."""
 
-import sys
 from collections.abc import Iterator
 
 import regex
@@ -32,18 +31,18 @@ _UNSPACED = regex.compile(UNSPACED, regex.V1)
 _APOSTROPHES = ("'", "’")
 
 
-def split_words(text: str) -> tuple[str, ...]:
+def split_words(text: str) -> list[str]:
     """Cut one sentence, whose spaces are single and plain, into words. Only spaces are lost.
 
     >>> split_words("Dr. O'Neil paid $1,200.50 (twice!)")
-    ('Dr.', "O'Neil", 'paid', '$', '1,200.50', '(', 'twice', '!', ')')
+    ['Dr.', "O'Neil", 'paid', '$', '1,200.50', '(', 'twice', '!', ')']
     """
     words = _TOKEN.findall(text)
     if "'" in words or "’" in words:
         words = _with_apostrophes(text)
     if not text.isascii() and _UNSPACED.search(text):
         words = [part for word in words for part in _by_dictionary(word)]
-    return tuple(map(sys.intern, words))
+    return words
 
 
 def _with_apostrophes(text: str) -> list[str]:

@@ -37,9 +37,17 @@ def align(gold: Iterable[Annotated], system: Iterable[Annotated]) -> Iterator[Al
                 "run the model on the gold file itself, so that the words are the same"
             )
         for side, (sentence, annotation) in ("gold", truth), ("system", guess):
-            if annotation.heads is not None and has_cycle(annotation.heads):
-                raise SyntagmaError(f"the {side} heads of {_name(number, sentence)} form a cycle")
+            if fault := _fault(annotation.heads, len(sentence.forms)):
+                raise SyntagmaError(f"the {side} heads of {_name(number, sentence)} {fault}")
         yield Aligned(truth[0], truth[1], guess[1])
+
+
+def _fault(heads: Sequence[int] | None, words: int) -> str | None:
+    if heads is None:
+        return None
+    if len(heads) != words or not all(0 <= head <= words for head in heads):
+        return f"must be {words} numbers from 0 to {words}"
+    return "form a cycle" if has_cycle(heads) else None
 
 
 def _name(number: int, sentence: Sentence) -> str:

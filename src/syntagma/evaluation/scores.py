@@ -63,7 +63,7 @@ class Scores:
         return rounded | ({"notes": self.notes} if self.notes else {})
 
     def __repr__(self) -> str:
-        blocks = [[f"{len(self.pairs):,} sentences, {self.words:,} words"]]
+        blocks = [[f"Sentences: {len(self.pairs):,}   Words: {self.words:,}"]]
         if self.confusion:
             blocks.append(self._tag_table(self.confusion))
         if self.attachments:

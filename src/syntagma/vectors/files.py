@@ -106,7 +106,7 @@ def _read_text(path: Path, encoding: str, wanted: _Wanted) -> _Rows:
     header = _HEADER.fullmatch(first[0][1]) if first else None
     first = first[1:] if header else first
     if not first:
-        return
+        raise SyntagmaError(f"{describe(path)} is empty; it holds no vectors")
     # A word may hold spaces and end in a number, so no single row settles the dimension.
     widths = Counter(_count_numbers(line) for _, line in first)
     dim = max(widths, key=lambda width: (widths[width], -width))
