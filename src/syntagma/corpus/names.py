@@ -13,9 +13,9 @@ from syntagma.errors import SyntagmaError
 
 Names = Mapping[str, Iterable[str]]
 
-_LINE = re.compile(r"\s*([A-Za-z]+)\s*[:：\t,;](.*)")
+_LINE = re.compile(r"\s*([A-Za-z]+)(?:\s*[:：]| *[\t,;])(.*)")
 # A word with spaces stands in quotes; a comma or semicolon that touches a word only separates.
-_WORD = regex.compile(r"""["“](\w[^"“”]*\s[^"“”]*\w)["”]|(\S+)""")
+_WORD = regex.compile(r"""["“](\w[^"“”]*\s[^"“”]*\w)["”]|(\S+?)(?=\s|$|(?<=[,;])["“]\w)""")
 _SEPARATOR = regex.compile(r"(?<=[\p{L}\p{M}])[,;，、،]+|[,;，、،]+(?=\p{L})|(?<=\d)[,;]+$")
 
 

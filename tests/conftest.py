@@ -1,0 +1,31 @@
+import pytest
+import torch
+import toy
+
+import syntagma
+from syntagma.corpus import write
+
+
+@pytest.fixture
+def generator():
+    return torch.Generator().manual_seed(0)
+
+
+@pytest.fixture(scope="session")
+def gold(tmp_path_factory):
+    """A treebank file of the toy language."""
+    path = tmp_path_factory.mktemp("toy") / "gold.conllu"
+    write(toy.treebank(), path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def induced(gold):
+    """The folder that the default recipe writes for the toy language."""
+    syntagma.induce(gold, gold.parent / "out", tags=7)
+    return gold.parent / "out"
+
+
+@pytest.fixture(scope="session")
+def model(induced):
+    return syntagma.load(induced)
