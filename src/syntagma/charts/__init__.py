@@ -8,6 +8,8 @@ from syntagma.charts.chain import Chain
 from syntagma.charts.chart import Chart, Structure
 from syntagma.charts.latent_tree import LatentTree
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP, Layout
+from syntagma.charts.restricted import FragmentTree, ShallowTree
+from syntagma.charts.second_order import GrandparentTree, SiblingTree
 from syntagma.charts.tree import Tree, TreeRules
 
 __all__ = [
@@ -17,8 +19,12 @@ __all__ = [
     "STOP",
     "Chain",
     "Chart",
+    "FragmentTree",
+    "GrandparentTree",
     "LatentTree",
     "Layout",
+    "ShallowTree",
+    "SiblingTree",
     "Structure",
     "Tree",
     "TreeRules",

@@ -59,7 +59,10 @@ class Chain(Chart):
         check_shape("end", end, tags)
         super().__init__((emissions, transitions, start, end), lengths, compiled)
         self.words = check_words(words, emissions, self.layout)
-        self.compiled = self.compiled and all(
+
+    @property
+    def compiled(self) -> bool:
+        return super().compiled and all(
             rules.max() - rules.min() <= KERNEL_RANGE
             for rules in (score.detach().numpy() for score in self.scores[1:])
         )

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -38,9 +39,13 @@ class Chart(ABC):
     def __init__(self, scores: Scores, lengths: Lengths, compiled: bool = False) -> None:
         self.scores = tuple(scores)
         self.layout = Layout.of(lengths, scores[0].device)
-        self.compiled = (
-            compiled and scores[0].is_cpu and scores[0].dtype in (torch.float32, torch.float64)
-        )
+        self._may_compile = compiled
+
+    @property
+    def compiled(self) -> bool:
+        """Whether queries go to the kernels."""
+        first = self.scores[0]
+        return self._may_compile and first.is_cpu and first.dtype in (torch.float32, torch.float64)
 
     def log_partition(self) -> Tensor:
         """``[batch]``, the log of the total weight. Its gradient is the expected counts."""
@@ -59,6 +64,12 @@ class Chart(ABC):
     def log_prob(self, structure: Structure) -> Tensor:
         """``[batch]``, the log-probability of a structure."""
         return self.score(structure) - self.log_partition()
+
+    def rescored(self, scores: Scores) -> Self:
+        """The same structures under other scores of the same shapes."""
+        chart = copy(self)
+        chart.scores = tuple(scores)
+        return chart
 
     def counts(self) -> Scores:
         """How often each score is expected to be used, in the shapes of ``scores``."""

@@ -57,12 +57,15 @@ class LatentTree(Chart):
         check_shape("attach", rules.attach, 2, 1, tags, tags)
         check_shape("decide", rules.decide, tags, 2, 2, 2)
         super().__init__((emissions, *rules), lengths, compiled)
-        self.rules = rules
         self.words = check_words(words, emissions, self.layout)
         if coordinates is None:
             coordinates = emissions.new_zeros(len(self.words))
         check_shape("coordinates", coordinates, len(self.words))
         self.coordinates = coordinates.detach()
+
+    @property
+    def rules(self) -> TreeRules:
+        return TreeRules(*self.scores[1:])
 
     def marginals(self) -> Tensor:
         """``[tokens, tags]``."""

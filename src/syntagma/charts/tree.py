@@ -135,13 +135,18 @@ class Tree(Chart):
                 valences = (self.layout.count(width) > 0) * (arcs.shape[-1] - 1)
                 leftward = arcs.diagonal(width, 1, 2).mT[..., valences.flip(0)]
                 rightward = arcs.diagonal(-width, 1, 2).mT[..., valences]
-                linked[LEFT].add(reduce(side_by_side(closed[RIGHT], going[LEFT]) + leftward, 2))
-                linked[RIGHT].add(reduce(side_by_side(going[RIGHT], closed[LEFT]) + rightward, 2))
+                cuts = (
+                    side_by_side(closed[RIGHT], going[LEFT]) + leftward,
+                    side_by_side(going[RIGHT], closed[LEFT]) + rightward,
+                )
+                for side in LEFT, RIGHT:
+                    linked[side].add(reduce(self._restrict(cuts[side], grid, side, far=False), 2))
                 # half[h, j] = Σ_c linked[h, c] · closed[c, j]
-                halves = [
-                    reduce(closed[LEFT].prefixes[:, :-1] + linked[LEFT].suffixes, 2),
-                    reduce(linked[RIGHT].prefixes + closed[RIGHT].suffixes[:, 1:], 2),
-                ]
+                cuts = (
+                    closed[LEFT].prefixes[:, :-1] + linked[LEFT].suffixes,
+                    linked[RIGHT].prefixes + closed[RIGHT].suffixes[:, 1:],
+                )
+                halves = [reduce(self._restrict(cuts[x], grid, x, far=True), 2) for x in range(2)]
             for side, heads in (LEFT, slice(width, None)), (RIGHT, slice(length - width)):
                 choices = decisions[:, heads, side, min(width, decisions.shape[3] - 1)]
                 going[side].add(halves[side] + choices[..., GO])
@@ -150,6 +155,10 @@ class Tree(Chart):
             whole = closed[LEFT].prefixes[:, 0] + closed[RIGHT].suffixes[:, 0]
             totals.append(reduce(root[:, : width + 1] + whole, 1))
         return torch.stack(totals, 1)
+
+    def _restrict(self, cuts: Tensor, grid: Tensor, side: int, far: bool) -> Tensor:
+        """A hook to forbid some of the ``[batch, starts, cuts]`` ways to take a child's half."""
+        return cuts
 
     def _choose(self, reduce: Reduce) -> Structure:
         return Structure(heads=_head_counts(self._gradients(reduce)[1]).argmax(1))
@@ -177,7 +186,7 @@ class Tree(Chart):
 
 
 def _head_counts(counts: Scores) -> Tensor:
-    root, arcs, _ = counts
+    root, arcs, *_ = counts
     return torch.cat([root[:, None], arcs.sum(2)], 1)
 
 
