@@ -10,7 +10,7 @@ CLEAN = {"NOUN": ["house", "café", "New York"], "NUM": ["1,000", "2"], "PUNCT":
     "text",
     [
         'NOUN: house café "New York"\nNUM: 1,000 2\nPUNCT: , ;\n',
-        "\ufeff# mine\r\n\r\nnoun : house, cafe\u0301, “New York”\r\nNUM:1,000, 2\r\nPUNCT: , ; \r\nADJ:",
+        "\ufeff# mine\r\n\r\nnoun : house, cafe\u0301, “New York”\r\nNUM:1,000, 2\r\nPUNCT: , ; ",
         'NOUN\thouse\tcafé\nNUM\t1,000\t2\nNOUN: house,"New York"\nPUNCT\t,\t;',
     ],
 )

@@ -100,9 +100,7 @@ def test_shards_hold_every_sentence_once():
 @given(st.lists(st.lists(st.sampled_from("aa,"), min_size=1, max_size=14), min_size=1, max_size=4))
 def test_pieces_join_into_one_projective_tree(sentences):
     batch = Batch.of(Corpus.from_sentences(sentences))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pieces, "LONGEST_PIECE", 4)
-        seen = pieces.pieces_of(batch)
+    seen = pieces.pieces_of(batch, 4)
     assert seen.layout.longest <= 4
     scores = torch.rand(len(seen.tokens), 1 + seen.layout.longest, generator=torch.Generator())
     heads = pieces.join_pieces(batch, seen, Tree.from_heads(scores, seen.layout).best_heads())

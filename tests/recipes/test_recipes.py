@@ -7,7 +7,7 @@ import syntagma
 from syntagma.corpus import Annotation
 from syntagma.recipes import RECIPES
 
-BRIEF = {"tags": 6, "epochs": 2, "restarts": 2, "layers": 2, "rounds": 1, "hidden": 8}
+BRIEF = {"tags": 6, "epochs": 2, "restarts": 2, "layers": 2, "iterations": 1, "hidden": 8}
 NEW_TEXT = [["we", "glorped", "the", "zub", "."], ["!"], ["quux"], ["?", "!"]]
 
 
@@ -85,3 +85,11 @@ def test_a_bad_setting_is_named_before_any_work(arguments, message):
 
     with pytest.raises(syntagma.SyntagmaError, match=message):
         syntagma.induce(toy.treebank(20), progress=progress, **arguments)
+
+
+@pytest.mark.parametrize("learner", RECIPES["hmm"].settings["learner"].choices)
+def test_every_learner_for_chains_trains_the_hmm(learner):
+    settings, text = {"learner": learner, "epochs": 5, "restarts": 1}, toy.sentences(40)
+    trained = syntagma.induce(text, recipe="hmm", tags=4, settings=settings)
+    untrained = syntagma.induce(text, recipe="hmm", tags=4, settings=settings | {"epochs": 0})
+    assert sum(trained.log_likelihood(text)) > sum(untrained.log_likelihood(text))

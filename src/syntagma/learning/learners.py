@@ -1,83 +1,79 @@
-"""Updates: how the counts that an objective gives become new parameters."""
+"""What every learner is, and the E-step that those which count have in common."""
 
-from dataclasses import dataclass, field
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Collection
 
 import torch
 from torch import Tensor
 
 from syntagma.cores import spread
-from syntagma.learning.objectives import Objective, likelihood
+from syntagma.errors import SyntagmaError
+from syntagma.learning.objectives import Adaptive, Objective, likelihood
 from syntagma.models import Batch, GenerativeModel
 
 Statistics = dict[str, Tensor]
 
 
-class Learner(Protocol):
+class Learner(ABC):
+    """The loop calls :meth:`begin`, then :meth:`step` for each batch, then :meth:`end`.
+
+    Attributes:
+        converged: A learner sets this to stop the loop after the current epoch.
+    """
+
+    converged = False
+
+    def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:  # noqa: B027
+        """Look at the whole training set."""
+
+    @abstractmethod
     def step(self, model: GenerativeModel, batch: Batch) -> float:
         """Update the model, and return the batch's total objective before the update."""
 
+    def end(self, model: GenerativeModel) -> None:  # noqa: B027
+        """Leave the model as it is to be used."""
+
 
 def expectations(
-    model: GenerativeModel, batch: Batch, objective: Objective = likelihood
+    model: GenerativeModel,
+    batch: Batch,
+    objective: Objective | Adaptive = likelihood,
+    only: Collection[str] | None = None,
 ) -> tuple[float, Statistics]:
-    """The E-step: the total objective, and each distribution's sufficient statistics."""
+    """The total objective, and the sufficient statistics of all distributions or ``only`` some."""
+    if isinstance(objective, Adaptive):
+        if not objective.gives_counts:
+            raise SyntagmaError(f"{type(objective).__name__} gives no counts; it needs a gradient")
+        return expectations(model, batch, objective.given(model, batch), only)
     parts = model.distributions()
+    wanted = [name for name in parts if only is None or name in only]
+    with torch.no_grad():
+        shared = {name: part(batch) for name, part in parts.items() if not part.contextual}
 
+    @torch.no_grad()
     def collect(shard: Batch) -> tuple[float, list[Tensor]]:
-        with torch.no_grad():
-            scores = {name: x.detach().requires_grad_() for name, x in model.scores(shard).items()}
+        scores = {x: shared[x].detach() if x in shared else parts[x](shard) for x in parts}
+        inputs = [scores[name].requires_grad_() for name in wanted]
         with torch.enable_grad():
             total = objective(model.chart(shard, scores), shard).double().sum()
-            counts = torch.autograd.grad(total, list(scores.values()), materialize_grads=True)
-        with torch.no_grad():
-            pairs = zip(parts.values(), counts, strict=True)
-            return total.item(), [part.statistics(count, shard) for part, count in pairs]
+            counts = torch.autograd.grad(total, inputs, materialize_grads=True)
+        pairs = zip(wanted, counts, strict=True)
+        return total.item(), [parts[name].statistics(count, shard) for name, count in pairs]
 
     totals, statistics = zip(*spread(collect, model.shards(batch)), strict=True)
     summed = [sum(shards[1:], shards[0]) for shards in zip(*statistics, strict=True)]
-    return sum(totals), dict(zip(parts, summed, strict=True))
+    return sum(totals), dict(zip(wanted, summed, strict=True))
 
 
-@dataclass
-class EM:
-    """Count and normalise."""
-
-    objective: Objective = likelihood
-
-    def step(self, model: GenerativeModel, batch: Batch) -> float:
-        total, statistics = expectations(model, batch, self.objective)
-        for name, part in model.distributions().items():
-            part.estimate(statistics[name])
-        return total
+@torch.no_grad()
+def evaluate(model: GenerativeModel, batch: Batch, objective: Objective = likelihood) -> float:
+    """A batch's total objective, with no counts and no update."""
+    measure = torch.no_grad()(lambda x: objective(model.chart(x), x).double().sum().item())
+    return sum(spread(measure, model.shards(batch)))
 
 
-@dataclass
-class Adam:
-    """Gradient ascent through the chart, on the mean objective of a batch's sentences.
-
-    Attributes:
-        rate: The learning rate.
-        clip: The greatest norm of a gradient.
-    """
-
-    rate: float
-    clip: float | None = None
-    objective: Objective = likelihood
-    _optimiser: torch.optim.Adam | None = field(default=None, init=False, repr=False)
-
-    @torch.enable_grad()
-    def step(self, model: GenerativeModel, batch: Batch) -> float:
-        if self._optimiser is None:
-            self._optimiser = torch.optim.Adam(model.parameters(), self.rate, fused=True)
-        total = 0.0
-        for shard in model.shards(batch):
-            values = self.objective(model.chart(shard), shard)
-            values.backward(torch.full_like(values, -1 / len(batch)))
-            total += values.detach().sum(dtype=torch.float64).item()
-        if self.clip is not None:
-            parameters = self._optimiser.param_groups[0]["params"]
-            torch.nn.utils.clip_grad_norm_(parameters, self.clip, foreach=True)
-        self._optimiser.step()
-        self._optimiser.zero_grad()
-        return total
+def estimate(model: GenerativeModel, statistics: Statistics) -> None:
+    """The M-step."""
+    parts = model.distributions()
+    for name, found in statistics.items():
+        parts[name].estimate(found)

@@ -52,20 +52,23 @@ def train(
         generator: The source of the batches' order.
         on_epoch: Called after each epoch.
     """
-    history = History([])
+    history, generator = History([]), generator or torch.Generator()
+    learner.begin(model, data, generator)
     while len(history.objectives) < epochs and not history.converged:
         total = 0.0
-        for batch in _batches(data, batch_size, generator or torch.Generator()):
+        for batch in _batches(data, batch_size, generator):
             stop_if_cancelled()
             total += learner.step(model, batch)
             if not math.isfinite(total):
                 raise SyntagmaError("training diverged; lower the learning rate with --set rate=")
         history.objectives.append(total / len(data.tokens))
+        history.converged = learner.converged
         if tolerance is not None and len(history.objectives) >= max(min_epochs, 2):
             before, after = history.objectives[-2:]
-            history.converged = after - before < tolerance * abs(before)
+            history.converged |= after - before < tolerance * abs(before)
         if on_epoch:
             on_epoch(history)
+    learner.end(model)
     return history
 
 

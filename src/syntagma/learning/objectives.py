@@ -1,13 +1,28 @@
 """What a learner maximises: a value for each sentence, whose gradient is the counts to learn."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
 
+import torch
 from torch import Tensor
 
-from syntagma.charts import Chart, Structure
-from syntagma.models import Batch
+from syntagma.charts import Chart, Structure, Tree
+from syntagma.errors import SyntagmaError
+from syntagma.models import Batch, GenerativeModel
+from syntagma.models.restrictions import Restriction
 
 Objective = Callable[[Chart, Batch], Tensor]
+
+
+class Adaptive(ABC):
+    """An objective that must look at the model and the whole batch before each step."""
+
+    gives_counts = True
+
+    @abstractmethod
+    def given(self, model: GenerativeModel, batch: Batch) -> Objective: ...
 
 
 def likelihood(chart: Chart, batch: Batch) -> Tensor:
@@ -23,3 +38,74 @@ def viterbi(chart: Chart, batch: Batch) -> Tensor:
 def annotated(chart: Chart, batch: Batch) -> Tensor:
     """log p(words, structure) for the tags and heads that the batch holds."""
     return chart.score(Structure(batch.tags, batch.heads))
+
+
+def tempered(power: float) -> Objective:
+    """Counts under the posterior raised to a power.
+
+    Below 1 this is deterministic annealing (Smith and Eisner 2004), and above 1 it is softmax EM,
+    which prefers unambiguous grammars (Tu and Honavar 2012).
+    """
+    if power > 10:  # the counts are those of the best structure by now, and far slower to get
+        return viterbi
+    return lambda chart, _: (
+        chart.rescored([x * power for x in chart.scores]).log_partition() / power
+    )
+
+
+@dataclass
+class Skewed(Adaptive):
+    """Annealing from the first model's posterior p₀: q ∝ p^power · p₀^(1 − power).
+
+    ``powers`` has one value for each step, and the last serves for any more.
+    """
+
+    powers: list[float]
+    _first: GenerativeModel | None = field(default=None, init=False)
+
+    def given(self, model: GenerativeModel, batch: Batch) -> Objective:
+        first = self._first = self._first or deepcopy(model).requires_grad_(False)
+        power = self.powers.pop(0) if len(self.powers) > 1 else self.powers[0]
+
+        def objective(chart: Chart, shard: Batch) -> Tensor:
+            pairs = zip(chart.scores, first.chart(shard).scores, strict=True)
+            return (
+                chart.rescored([power * p + (1 - power) * p0 for p, p0 in pairs]).log_partition()
+                / power
+            )
+
+        return objective
+
+
+def with_arcs(chart: Chart, arcs: Tensor, root: Tensor | float = 0.0) -> Tree:
+    """A tree chart with ``[tokens, length]`` added to its arcs, and ``[tokens]`` to its roots."""
+    tree = as_tree(chart)
+    return tree.rescored(
+        [tree.scores[0] + root, tree.scores[1] + arcs[..., None], *tree.scores[2:]]
+    )
+
+
+def as_tree(chart: Chart) -> Tree:
+    if not isinstance(chart, Tree):
+        raise SyntagmaError("this objective is about arcs, so it needs a tree over observed tags")
+    return chart
+
+
+def stretched(delta: float) -> Objective:
+    """Counts with ``delta`` times its length added to each arc (Smith and Eisner 2006)."""
+    return lambda chart, x: with_arcs(chart, delta * x.layout.offsets().abs()).log_partition()
+
+
+def restricted(restriction: Restriction) -> Objective:
+    """Counts over the trees that a restriction allows, which leaves decoding free."""
+    return lambda chart, batch: restriction.restrict(as_tree(chart), batch).log_partition()
+
+
+def sampled(seed: int) -> Objective:
+    """The counts of one random structure. Each shard has its own stream of random numbers."""
+
+    def objective(chart: Chart, batch: Batch) -> Tensor:
+        generator = torch.Generator(batch.tokens.device).manual_seed(seed + int(batch.tokens[0]))
+        return chart.score(chart.sample(generator))
+
+    return objective

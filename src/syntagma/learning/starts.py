@@ -1,5 +1,6 @@
 """Where training begins."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import log
 from typing import Literal
@@ -8,7 +9,8 @@ import torch
 from torch import Tensor
 
 from syntagma.charts import Tree
-from syntagma.learning.learners import EM
+from syntagma.learning.counting import EM
+from syntagma.learning.learners import estimate, expectations
 from syntagma.learning.objectives import annotated
 from syntagma.models import (
     Batch,
@@ -91,10 +93,37 @@ def start_trees(
     if start == "harmonic":
         EM().step(GenerativeModel(model.grammar, biases=[*model.biases, Distance(1.0)]), data)
         return model
+    guess = _local if start == "local" else _random
+    return from_trees(model, with_trees(model, data, lambda shard: guess(shard, generator)))
+
+
+def with_trees(model: GenerativeModel, data: Batch, parse: Callable[[Batch], Tensor]) -> Batch:
+    """The data with the heads that ``parse`` gives each of a model's shards."""
     shards = model.shards(data)
-    heads = [(_local if start == "local" else _random)(shard, generator) for shard in shards]
-    EM(annotated).step(model, replace(data, heads=data.gather(shards, heads)))
+    with torch.no_grad():
+        return replace(data, heads=data.gather(shards, [parse(shard) for shard in shards]))
+
+
+def from_trees(model: GenerativeModel, data: Batch, steps: int = 1) -> GenerativeModel:
+    """Estimate a model from the data's heads. Shared parameters need several M-steps."""
+    statistics = expectations(model.to(data.tokens.device), data, annotated)[1]
+    for _ in range(steps):
+        estimate(model, statistics)
     return model
+
+
+def projective(heads: Sequence[int], text: Batch, pieces: Batch) -> Tensor:
+    """For each of ``pieces``, the projective tree that keeps the most of a treebank's arcs.
+
+    ``heads`` are for the whole ``text``. A word whose head is a mark takes the mark's head.
+    """
+    given = torch.tensor(heads, device=text.tokens.device)
+    parents = torch.where(given > 0, text.tokens - text.layout.positions + given - 1, -1)
+    for _ in range(3):  # treebanks have no longer chains of marks
+        parents = torch.where((parents >= 0) & text.punctuation[parents], parents[parents], parents)
+    wanted = parents[pieces.tokens]
+    arcs = pieces.layout.by_head(pieces.tokens) == wanted[:, None]
+    return Tree((wanted < 0).float(), arcs.float(), pieces.layout).best_heads()
 
 
 def _noise(batch: Batch, generator: torch.Generator, *shape: int) -> Tensor:

@@ -13,7 +13,7 @@ from syntagma.vectors import WordVectors
 
 Value = TypeVar("Value")
 
-_BY_TOKEN = ("tokens", "words", "punctuation", "marks", "rows", "tags", "heads")
+_BY_TOKEN = ("tokens", "words", "punctuation", "marks", "pauses", "rows", "tags", "heads")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Batch:
         punctuation: ``[tokens]``, whether it is a punctuation mark.
         marks: ``[tokens]``, the number of marks up to it in that corpus. Two words of a sentence
             have the same number unless a mark stood between them.
+        pauses: ``[tokens]``, whether a mark follows it in its sentence.
         vectors: ``[types, dim]``.
         rows: ``[tokens]``, each token's row of ``vectors``.
         tags: ``[tokens]``, observed classes.
@@ -40,6 +41,7 @@ class Batch:
     words: Tensor
     punctuation: Tensor
     marks: Tensor
+    pauses: Tensor
     vectors: Tensor | None = None
     rows: Tensor | None = None
     tags: Tensor | None = None
@@ -53,7 +55,8 @@ class Batch:
         layout = Layout(torch.from_numpy(corpus.lengths).to(device))
         words = torch.from_numpy(corpus.words).to(device)
         marked = torch.tensor([is_punctuation(form) for form in corpus.forms], device=device)[words]
-        batch = cls(layout, corpus.forms, layout.count(len(words)), words, marked, marked.cumsum(0))
+        tokens, pauses = layout.count(len(words)), marked.roll(-1).index_fill(0, layout.ends, False)
+        batch = cls(layout, corpus.forms, tokens, words, marked, marked.cumsum(0), pauses)
         if vectors is None:
             return batch
         rows, table = (torch.from_numpy(array).to(device) for array in vectors.embed(corpus))

@@ -14,6 +14,8 @@ MIN_VARIANCE = 1e-4  # vectors are standardised, so this is relative to their ow
 
 
 class Emission(Distribution):
+    contextual = True
+
     @abstractmethod
     def forward(self, batch: Batch) -> Tensor:
         """``[types, tags]``, log p(word | tag) for the distinct words of a batch."""
@@ -54,6 +56,9 @@ class Categorical(Emission):
     def estimate(self, statistics: Tensor) -> None:
         self.rules.estimate(statistics)
 
+    def penalty(self) -> Tensor | float:
+        return self.rules.penalty()
+
     def _types(self, batch: Batch) -> tuple[Tensor, Tensor]:
         def look_up() -> tuple[Tensor, Tensor]:
             words, index = batch.words.unique(return_inverse=True)
@@ -75,6 +80,8 @@ class Gaussian(Emission):
         flow: The projection, if any. EM leaves it as it is.
         learn_variance: Whether EM estimates the variance.
     """
+
+    multinomial = False
 
     def __init__(
         self,

@@ -25,8 +25,11 @@ class GenerativeModel(Module):
 
     def distributions(self) -> dict[str, Distribution]:
         """Everything that is learned, by name."""
-        parts = dict(self.grammar.named_children(), emission=self.emission)
-        return {name: part for name, part in parts.items() if isinstance(part, Distribution)}
+        parts = self.grammar.distributions()
+        return parts | {"emission": self.emission} if self.emission else parts
+
+    def penalty(self) -> Tensor | float:
+        return sum(part.penalty() for part in self.distributions().values())
 
     def scores(self, batch: Batch) -> dict[str, Tensor]:
         return {name: part(batch) for name, part in self.distributions().items()}

@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
+import torch
 from torch import Tensor
 
 from syntagma.charts import Chain, Chart, LatentTree, Tree, TreeRules
@@ -11,6 +12,8 @@ from syntagma.errors import SyntagmaError
 from syntagma.models.batch import Batch
 from syntagma.models.biases import Bias, WordScores
 from syntagma.models.module import Distribution, Module
+from syntagma.models.pieces import LONGEST_PIECE
+from syntagma.models.restrictions import Restriction
 from syntagma.models.rules import Backoff, MakeRules, Table
 
 Emitted = tuple[Tensor, Tensor]
@@ -18,10 +21,20 @@ Emitted = tuple[Tensor, Tensor]
 
 
 class Grammar(Module):
-    """Its child modules are its rule distributions."""
+    """Its child modules are its rule distributions, or other grammars."""
 
     # A shard of the corpus holds sentences whose lengths, to this power, sum to this limit.
     shard: ClassVar[tuple[int, int]] = 2, 2**17
+    longest: ClassVar[int] = LONGEST_PIECE  # longer sentences are parsed in pieces
+
+    def distributions(self) -> dict[str, Distribution]:
+        found: dict[str, Distribution] = {}
+        for name, child in self.named_children():
+            if isinstance(child, Grammar):
+                found |= {f"{name}.{key}": part for key, part in child.distributions().items()}
+            elif isinstance(child, Distribution):
+                found[name] = child
+        return found
 
     @abstractmethod
     def chart(
@@ -99,7 +112,7 @@ class DMV(Grammar):
         if tables.attach.shape[1] > 1:
             raise SyntagmaError("with latent tags, a child cannot depend on its head's valence")
         for bias in biases:
-            if type(bias).on_words is not Bias.on_words:
+            if type(bias).on_words is not Bias.on_words or isinstance(bias, Restriction):
                 raise SyntagmaError(f"the {type(bias).__name__} bias needs observed tags")
         places = _coordinates(batch, biases)
         return LatentTree(emitted[0], tables, batch.layout, words=emitted[1], coordinates=places)
@@ -115,11 +128,26 @@ def biased_tree(
     root: Tensor, arcs: Tensor, decisions: Tensor, batch: Batch, biases: Sequence[Bias]
 ) -> Tree:
     """A :class:`Tree` of these scores and the biases' scores for words and arcs."""
+    scores: list[tuple[Any, Any, Any]] = [(root, arcs, decisions)]
     if biases:
-        extra = batch.remember(tuple(biases), lambda: _word_scores(batch, biases))
-        root, decisions = root + extra.root, decisions + extra.decisions
-        arcs = arcs + (extra.arcs[..., None] if isinstance(extra.arcs, Tensor) else extra.arcs)
-    return Tree(root, arcs, batch.layout, decisions=decisions)
+        scores.append(batch.remember(tuple(biases), lambda: _word_scores(batch, biases)))
+    root, arcs, decisions = add_scores(scores)
+    tree = Tree(root, arcs, batch.layout, decisions=decisions)
+    for bias in biases:
+        tree = bias.restrict(tree, batch) if isinstance(bias, Restriction) else tree
+    return tree
+
+
+def add_scores(parts: Sequence[tuple[Any, Any, Any]]) -> tuple[Tensor, Tensor, Tensor]:
+    """Add several sets of a tree's ``root``, ``arcs`` and ``decisions``, of any valences."""
+    root, arcs, decisions = parts[0]
+    for more_root, more_arcs, more in parts[1:]:
+        if isinstance(more_arcs, Tensor) and more_arcs.ndim == 2:
+            more_arcs = more_arcs[..., None]
+        if isinstance(more, Tensor) and (reaches := decisions.shape[2]) > more.shape[2]:
+            more = more[:, :, torch.arange(reaches).clamp(max=more.shape[2] - 1)]
+        root, arcs, decisions = root + more_root, arcs + more_arcs, decisions + more
+    return root, arcs, decisions
 
 
 def _coordinates(batch: Batch, biases: Sequence[Bias]) -> Tensor | None:

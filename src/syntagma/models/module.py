@@ -1,6 +1,7 @@
 """The PyTorch side of a saveable part."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from torch import Tensor, nn
 
@@ -22,6 +23,9 @@ class Distribution(Module):
     corpus, adds up the results, and hands them to :meth:`estimate`.
     """
 
+    contextual: ClassVar[bool] = False  # whether forward depends on the batch
+    multinomial: ClassVar[bool] = True  # whether the statistics are counts of outcomes
+
     @abstractmethod
     def forward(self, batch: Batch) -> Tensor:
         """The log-probabilities that a batch needs."""
@@ -33,3 +37,7 @@ class Distribution(Module):
     @abstractmethod
     def estimate(self, statistics: Tensor) -> None:
         """Set the parameters to those that make the statistics most likely."""
+
+    def penalty(self) -> Tensor | float:
+        """What a prior on the parameters takes off the objective of the whole corpus."""
+        return 0.0

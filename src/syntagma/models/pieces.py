@@ -13,7 +13,7 @@ from syntagma.models.batch import Batch
 LONGEST_PIECE = 120
 
 
-def pieces_of(batch: Batch) -> Batch:
+def pieces_of(batch: Batch, longest: int = LONGEST_PIECE) -> Batch:
     """The sentences without their punctuation (unless that is all they have), long ones cut."""
     layout = batch.layout
     sizes = layout.total((~batch.punctuation).long())
@@ -23,12 +23,12 @@ def pieces_of(batch: Batch) -> Batch:
     firsts = sizes.cumsum(0) - sizes
     begins[firsts] = True
     marks = batch.marks[kept]
-    for first, size in torch.stack([firsts, sizes], 1)[sizes > LONGEST_PIECE].tolist():
+    for first, size in torch.stack([firsts, sizes], 1)[sizes > longest].tolist():
         end = first + size
-        while end - first > LONGEST_PIECE:
+        while end - first > longest:
             # Cut at the last mark within reach or, failing that, as late as possible.
-            reach = marks[first : first + LONGEST_PIECE + 1]
-            first += int((reach == reach[-1]).int().argmax()) or LONGEST_PIECE
+            reach = marks[first : first + longest + 1]
+            first += int((reach == reach[-1]).int().argmax()) or longest
             begins[first] = True
     starts = begins.nonzero().squeeze(1)
     return batch.take(kept, Layout(starts.diff(append=starts.new_tensor([len(kept)]))))

@@ -76,7 +76,7 @@ class Pipeline(Module):
         names = self.namer.tag(batch)[0] if self.namer else None
         if not (trees and self.parsers):
             return Prediction(tags, tag_confidence, names)
-        pieces = pieces_of(batch)
+        pieces = pieces_of(batch, min(parser.model.grammar.longest for parser in self.parsers))
         taggings = self.taggings(batch, tags if names is None else names)
         shards = self.parsers[0].model.shards(pieces)
         parsed = spread(lambda shard: self._parse(shard, taggings), shards)

@@ -49,6 +49,35 @@ class Table(Distribution):
         self.logits.copy_(shares.nan_to_num(1 / shares.shape[-1]).clamp(min=FLOOR / 100).log())
 
 
+class Variational(Distribution):
+    """A Dirichlet posterior over each multinomial, which makes EM variational Bayes.
+
+    Its scores are expected log-probabilities, so they sum to less than 1 (Kurihara and Sato 2004).
+
+    Args:
+        counts: ``[contexts..., outcomes]``.
+        alpha: The concentration of the symmetric prior.
+    """
+
+    def __init__(self, counts: Tensor, alpha: float) -> None:
+        super().__init__()
+        self.counts, self.alpha = nn.Buffer(counts), alpha
+
+    def forward(self, batch: Batch | None = None) -> Tensor:
+        posterior = self.counts + self.alpha
+        expected = posterior.digamma() - posterior.sum(-1, keepdim=True).digamma()
+        return expected.clamp(min=log(FLOOR))
+
+    def estimate(self, statistics: Tensor) -> None:
+        self.counts.copy_(statistics)
+
+    def penalty(self) -> Tensor:
+        """KL(posterior ‖ prior), which turns the charts' total into the evidence bound."""
+        counts, dirichlet = self.counts.double(), torch.distributions.Dirichlet
+        posterior, prior = dirichlet(counts + self.alpha), dirichlet(0 * counts + self.alpha)
+        return torch.distributions.kl_divergence(posterior, prior).sum()
+
+
 class Backoff(Distribution):
     """A fixed mixture of a distribution with one that ignores some of its contexts.
 
@@ -75,6 +104,9 @@ class Backoff(Distribution):
         backed_off = statistics * (general / self(None).exp()).clamp(max=1)
         self.specific.estimate(statistics - backed_off)
         self.general.estimate(backed_off.sum_to_size(general.shape))
+
+    def penalty(self) -> Tensor | float:
+        return self.specific.penalty() + self.general.penalty()
 
 
 MakeRules = Callable[..., Distribution]

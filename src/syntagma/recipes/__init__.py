@@ -1,6 +1,15 @@
 """The default pipeline and the published systems, each a short function over the same parts."""
 
-from syntagma.recipes import default_parser, default_tagger, dmvs, hmms  # noqa: F401  (they register)
+from syntagma.recipes import (  # noqa: F401  (importing a recipe registers it)
+    default_parser,
+    default_tagger,
+    dmvs,
+    estimation,
+    grammars,
+    hmms,
+    regularised,
+    search,
+)
 from syntagma.recipes.kinds import Parsing, parser_recipe, tagger_recipe
 from syntagma.recipes.registry import RECIPES, Recipe, find_recipe
 

@@ -8,10 +8,10 @@ from typing import Literal
 import torch
 
 from syntagma.learning import EM, Adam, likelihood, viterbi
-from syntagma.learning.starts import TreeStart, gaussian_from_tags, random_gaussian, start_trees
+from syntagma.learning.starts import gaussian_from_tags, random_gaussian
 from syntagma.models import DMV, Flow, GenerativeModel, Table
 from syntagma.recipes.hmms import FlowKind, Layers, random_flow
-from syntagma.recipes.kinds import Parsing, parser_recipe
+from syntagma.recipes.kinds import Parsing, Start, parser_recipe, tables
 from syntagma.recipes.registry import Amount, Count, Positive, Whole
 
 as_in_the_paper = parser_recipe(tagger="flow-hmm", max_length=10)
@@ -23,22 +23,19 @@ def _counted(
     task: Parsing,
     name: str,
     make: Callable[..., DMV],
-    start: TreeStart,
+    start: Start,
     counts: Counting,
     smoothing: float,
     epochs: int,
 ) -> GenerativeModel:
-    def begin(generator: torch.Generator) -> GenerativeModel:
-        grammar = make(task.tags, partial(Table.uniform, smoothing=smoothing))
+    def grammar(_: torch.Generator) -> DMV:
+        made = make(task.tags, tables(smoothing))
         # He et al. leave decisions unsmoothed; a little keeps every one of them possible.
-        grammar.decide = Table.uniform(task.tags, 2, 2, 2, smoothing=smoothing / 10)
-        return start_trees(
-            GenerativeModel(grammar, biases=task.biases), task.data, start, generator
-        )
+        made.decide = tables(smoothing / 10)(task.tags, 2, 2, 2)
+        return made
 
-    return task.train(
-        name, begin, EM(viterbi if counts == "viterbi" else likelihood), epochs=epochs
-    )
+    learner = EM(viterbi if counts == "viterbi" else likelihood)
+    return task.fit(name, grammar, learner, start, epochs=epochs)
 
 
 @as_in_the_paper
@@ -47,7 +44,7 @@ def dmv(
     *,
     epochs: Whole = 10,
     counts: Counting = "viterbi",
-    start: TreeStart = "local",
+    start: Start = "local",
     smoothing: Amount = 1.0,
 ) -> GenerativeModel:
     """The dependency model with valence, over tags.
@@ -64,7 +61,7 @@ def edmv(
     *,
     epochs: Whole = 10,
     counts: Counting = "viterbi",
-    start: TreeStart = "local",
+    start: Start = "local",
     smoothing: Amount = 1.0,
 ) -> GenerativeModel:
     """The extended DMV, in which a child also depends on its head's valence.

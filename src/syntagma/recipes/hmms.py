@@ -1,12 +1,24 @@
 """The taggers of He, Neubig and Berg-Kirkpatrick (2018)."""
 
 from copy import deepcopy
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import torch
 
-from syntagma.learning import EM, Adam, Run
+from syntagma.learning import (
+    EM,
+    LBFGS,
+    Adam,
+    Gibbs,
+    Lateen,
+    Run,
+    Stepwise,
+    dirichlet,
+    likelihood,
+    viterbi,
+)
+from syntagma.learning.schedules import annealed, unambiguous
 from syntagma.learning.starts import behind_flow, random_categorical, random_gaussian
 from syntagma.models import (
     AdditiveCoupling,
@@ -18,11 +30,25 @@ from syntagma.models import (
     InvertibleLinear,
     MarkovChain,
     Table,
+    Variational,
     numbered,
 )
 from syntagma.recipes.kinds import tagger_recipe
 from syntagma.recipes.registry import Count, Positive, Tags, Whole
 
+ChainLearner = Literal[
+    "em",
+    "viterbi",
+    "online",
+    "map",
+    "vb",
+    "annealed",
+    "unambiguous",
+    "lateen",
+    "gibbs",
+    "adam",
+    "lbfgs",
+]
 FlowKind = Literal["additive", "affine", "linear"]
 Layers = Annotated[int, msgspec.Meta(ge=0, le=256)]
 
@@ -47,16 +73,38 @@ def hmm(
     tags: Tags = 45,
     restarts: Count = 10,
     epochs: Whole = 200,
+    learner: ChainLearner = "em",
+    batch_size: Count = 32,
     max_length: Count | None = None,
 ) -> ChartTagger:
-    """A hidden Markov model over the words themselves, trained by EM."""
+    """A hidden Markov model over the words themselves.
+
+    Its learners are those of the DMV recipes. Only online and adam take batches.
+    """
     data = run.batch(vectors=False).up_to(max_length)
 
     def start(generator: torch.Generator) -> GenerativeModel:
         chain = MarkovChain(Table.random(tags, tags, generator=generator), Table.uniform(tags))
-        return GenerativeModel(chain, random_categorical(tags, data, generator))
+        emission = random_categorical(tags, data, generator)
+        if learner == "vb":
+            for owner, name in (chain, "transitions"), (chain, "start"), (emission, "rules"):
+                setattr(owner, name, Variational(getattr(owner, name).logits.detach().exp(), 0.25))
+        return GenerativeModel(chain, emission)
 
-    model = run.train("hmm", start, data, EM(), epochs=epochs, restarts=restarts)
+    learners = {
+        "viterbi": EM(viterbi),
+        "online": Stepwise(),
+        "map": EM(prior=dirichlet(0.9, 1e-8)),
+        "annealed": annealed(0.5, epochs, skewed=False),
+        "unambiguous": unambiguous(1.0, 0.0, epochs),
+        "lateen": Lateen(likelihood, viterbi),
+        "gibbs": Gibbs(0.01, burn_in=epochs // 2),
+        "adam": Adam(0.05),
+        "lbfgs": LBFGS(),
+    }
+    size = batch_size if learner in ("online", "adam") else None
+    schedule: dict[str, Any] = {"epochs": epochs, "restarts": restarts, "batch_size": size}
+    model = run.train("hmm", start, data, learners.get(learner, EM()), **schedule)
     return ChartTagger(model, numbered(tags))
 
 

@@ -2,21 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 import torch
 
 from syntagma.errors import SyntagmaError
-from syntagma.learning import Learner, Run
+from syntagma.learning import EM, Learner, Run
 from syntagma.learning.naming import name_classes
+from syntagma.learning.objectives import as_tree
 from syntagma.learning.priors import PRIORS, Evidence, Heads
-from syntagma.models import Batch, Bias, GenerativeModel, GivenTags, Parser, Pipeline, Tagger
+from syntagma.learning.starts import from_trees, start_trees, with_trees
+from syntagma.models import (
+    DMV,
+    Batch,
+    Bias,
+    GenerativeModel,
+    GivenTags,
+    Grammar,
+    Parser,
+    Pipeline,
+    Table,
+    Tagger,
+)
 from syntagma.models.lexicon import Lexicon
 from syntagma.models.pieces import pieces_of
+from syntagma.models.rules import MakeRules
 from syntagma.recipes.registry import Count, Setting, Tags, find_recipe, register, settings_of
 
 TaggerRecipe = TypeVar("TaggerRecipe", bound=Callable[..., Tagger])
 ParserRecipe = TypeVar("ParserRecipe", bound=Callable[..., GenerativeModel])
+
+
+Start = Literal["harmonic", "local", "random", "guided"]
 
 
 def tagger_recipe(function: TaggerRecipe) -> TaggerRecipe:
@@ -102,6 +120,46 @@ class Parsing:
         """:meth:`Run.train`, on the training set and with the restarts unless told otherwise."""
         schedule = {"restarts": self.restarts} | schedule
         return self.run.train(name, start, data or self.data, learner, **schedule)
+
+    def fit(
+        self,
+        name: str,
+        grammar: Callable[[torch.Generator], Grammar],
+        learner: Learner,
+        start: Start = "harmonic",
+        **schedule: Any,
+    ) -> GenerativeModel:
+        """:meth:`train` a new grammar over observed tags, with the priors, from a named start.
+
+        Besides those of :func:`start_trees` there is ``guided``: the trees of :meth:`guide`.
+        """
+        data = schedule.get("data", self.data)
+        if start == "guided":
+            guide = self.guide()
+            data = with_trees(guide, data, lambda shard: as_tree(guide.chart(shard)).best_heads())
+
+        def begin(generator: torch.Generator) -> GenerativeModel:
+            model = GenerativeModel(grammar(generator), biases=self.biases)
+            if start == "guided":
+                return from_trees(model, data, steps=5)
+            return start_trees(model, data, start, generator)
+
+        return self.train(name, begin, learner, **schedule)
+
+    def dmv(self, smoothing: float = 0.1) -> Callable[[torch.Generator], DMV]:
+        """Makes a DMV of uniform tables, for :meth:`fit`."""
+        return lambda _: DMV.of(self.tags, tables(smoothing))
+
+    def guide(self) -> GenerativeModel:
+        """A DMV trained under the default recipe's priors, for others to start from."""
+        guided = replace(
+            self, biases=[prior(self.evidence) for prior in PRIORS.values()], restarts=1
+        )
+        return guided.fit("guide", self.dmv(), EM(), epochs=10)
+
+
+def tables(smoothing: float) -> MakeRules:
+    return partial(Table.uniform, smoothing=smoothing)
 
 
 def _prepare(

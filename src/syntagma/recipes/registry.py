@@ -15,9 +15,13 @@ MAX_TAGS = 500
 
 Tags = Annotated[int, msgspec.Meta(ge=1, le=MAX_TAGS)]
 Count = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
-Whole = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Whole = Annotated[int, msgspec.Meta(ge=0, le=10**5)]
+Signed = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+Width = Annotated[int, msgspec.Meta(ge=1, le=2048)]
+Level = Annotated[int, msgspec.Meta(ge=1, le=3)]
+Power = Annotated[float, msgspec.Meta(ge=1e-4, le=1)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 

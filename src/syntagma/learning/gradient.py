@@ -1,0 +1,103 @@
+"""Learners that follow the gradient of the objective through the chart."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor, nn
+
+from syntagma.cores import spread
+from syntagma.errors import SyntagmaError
+from syntagma.learning.learners import Learner
+from syntagma.learning.objectives import Adaptive, Objective, likelihood
+from syntagma.models import Batch, GenerativeModel
+
+
+@dataclass(kw_only=True)
+class Gradient(Learner):
+    """Ascends the mean objective of a batch's sentences, less their share of the penalty.
+
+    Attributes:
+        clip: The greatest norm of a gradient.
+        only: The names of the distributions to train; by default, all.
+    """
+
+    objective: Objective | Adaptive = likelihood
+    clip: float | None = None
+    only: Collection[str] | None = None
+    _parameters: list[nn.Parameter] = field(init=False, repr=False)
+    _optimiser: torch.optim.Optimizer = field(init=False, repr=False)
+    _sentences: int = field(init=False, repr=False)
+
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
+        raise NotImplementedError
+
+    def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
+        parts = [x for name, x in model.distributions().items() if name in (self.only or [name])]
+        self._parameters = list(nn.ModuleList(parts).parameters())
+        if not self._parameters:
+            raise SyntagmaError("this model has only counts, so a gradient has nothing to move")
+        self._optimiser, self._sentences = self.optimiser(self._parameters), len(data)
+
+    def step(self, model: GenerativeModel, batch: Batch) -> float:
+        adaptive = isinstance(self.objective, Adaptive)
+        objective = self.objective.given(model, batch) if adaptive else self.objective  # type: ignore[union-attr]
+        loss = self._optimiser.step(lambda: self._loss(model, batch, objective))  # type: ignore[arg-type]
+        return -float(loss) * len(batch)
+
+    def end(self, model: GenerativeModel) -> None:
+        model.zero_grad()
+
+    def _loss(self, model: GenerativeModel, batch: Batch, objective: Objective) -> float:
+        """Sets each parameter's gradient."""
+
+        def differentiate(values: Tensor, weight: float) -> tuple[float, tuple[Tensor, ...]]:
+            weights = torch.full_like(values, weight)
+            found = torch.autograd.grad(values, self._parameters, weights, materialize_grads=True)
+            return weight * values.detach().sum(dtype=torch.float64).item(), found
+
+        @torch.enable_grad()
+        def of_shard(shard: Batch) -> tuple[float, tuple[Tensor, ...]]:
+            return differentiate(objective(model.chart(shard), shard), -1 / len(batch))
+
+        terms = spread(of_shard, model.shards(batch))
+        if isinstance(penalty := model.penalty(), Tensor) and penalty.requires_grad:
+            terms.append(differentiate(penalty, 1 / self._sentences))
+        losses, gradients = zip(*terms, strict=True)
+        for parameter, *parts in zip(self._parameters, *gradients, strict=True):
+            parameter.grad = sum(parts[1:], parts[0]).contiguous()
+        if self.clip is not None:
+            nn.utils.clip_grad_norm_(self._parameters, self.clip, foreach=True)
+        return sum(losses)
+
+
+@dataclass
+class Adam(Gradient):
+    rate: float
+
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
+        return torch.optim.Adam(parameters, self.rate, fused=True)
+
+
+@dataclass
+class AdaGrad(Gradient):
+    rate: float
+
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
+        return torch.optim.Adagrad(parameters, self.rate)
+
+
+@dataclass
+class LBFGS(Gradient):
+    """For whole-corpus batches; a step is ``iterations`` line searches."""
+
+    iterations: int = 5
+
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
+        return torch.optim.LBFGS(
+            parameters,
+            max_iter=self.iterations,
+            max_eval=3 * self.iterations,
+            history_size=10,
+            line_search_fn="strong_wolfe",
+        )
