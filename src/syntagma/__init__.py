@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from syntagma.api.embedding import make_vectors
     from syntagma.api.induction import induce
     from syntagma.api.model import Model, load
+    from syntagma.api.reports import write_report
     from syntagma.api.results import Document, Parse, Word
     from syntagma.corpus import convert, download
     from syntagma.evaluation import evaluate
@@ -26,6 +27,7 @@ __all__ = [
     "induce",
     "load",
     "make_vectors",
+    "write_report",
 ]
 
 # Loading PyTorch takes seconds, so a name's module is imported only when the name is first used.
@@ -33,6 +35,7 @@ _MODULES = {
     "api.embedding": ["make_vectors"],
     "api.induction": ["induce"],
     "api.model": ["Model", "load"],
+    "api.reports": ["write_report"],
     "api.results": ["Document", "Parse", "Word"],
     "corpus": ["convert", "download"],
     "evaluation": ["evaluate"],

@@ -24,10 +24,12 @@ from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Corpus, expand, write
 from syntagma.corpus.names import Names, read_names
 from syntagma.errors import SyntagmaError
 from syntagma.learning import Progress, Run
-from syntagma.models.lexicon import Lexicon
-from syntagma.models.pipeline import Prediction
+from syntagma.models import GivenTags
+from syntagma.models.pipeline import Pipeline, Prediction
 from syntagma.recipes import Recipe, find_recipe
 from syntagma.recipes.outcome import Outcome
+from syntagma.report.analysed import Analysed
+from syntagma.report.pages import run_page
 from syntagma.storage import save_part
 
 logger = logging.getLogger("syntagma")
@@ -136,14 +138,37 @@ def induce(
             chunks.append(chunk)
             run.progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
         whole = Prediction.joined([prediction for _, prediction in chunks])
-        lexicon = Lexicon.of(corpus, whole.tags.numpy(), pipeline.tagger.labels)
+        found = _analysed(corpus, whole, pipeline)
+        lexicon = found.lexicon
         outcome = Outcome(pipeline, lexicon, recipe, values, record, run.histories, __version__)
         if space:
             with space.staging() as folder:
                 analysed = (annotations(*chunk, pipeline) for chunk in chunks)
                 write(chain.from_iterable(analysed), folder / workspace.CORPUS)
                 save_part(outcome, folder / workspace.MODEL)
+                fault = _write_report(outcome, found, folder / workspace.REPORT)
+            if fault:
+                raise SyntagmaError(
+                    f"the corpus and the model are in {output}, but the report failed: {fault!r}"
+                ) from fault
     return Model(outcome, jobs)
+
+
+def _analysed(corpus: Corpus, whole: Prediction, pipeline: Pipeline) -> Analysed:
+    tag_confidence = None if isinstance(pipeline.tagger, GivenTags) else whole.tag_confidence
+    columns = whole.heads, tag_confidence, whole.head_confidence
+    optional: Any = (None if column is None else column.numpy() for column in columns)
+    return Analysed(corpus, pipeline.tagger.labels, whole.tags.numpy(), *optional)
+
+
+def _write_report(outcome: Outcome, text: Analysed, path: Path) -> Exception | None:
+    """A fault in drawing is returned and not raised, so that it cannot cost a trained model."""
+    try:
+        page = run_page(outcome, text).encode()
+    except Exception as fault:
+        return fault
+    path.write_bytes(page)
+    return None
 
 
 def _topped_up(corpus: Corpus, extra: Iterable[Sequence[str]]) -> Corpus:

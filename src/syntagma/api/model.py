@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import torch
@@ -19,6 +19,7 @@ from syntagma.api.workspace import MODEL
 from syntagma.cores import cores, spread
 from syntagma.corpus import Annotated, check_not_input, write
 from syntagma.corpus.names import Names, read_names
+from syntagma.corpus.reader import check_choice
 from syntagma.errors import SyntagmaError
 from syntagma.learning import History
 from syntagma.learning.naming import name_classes
@@ -26,7 +27,14 @@ from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags, piec
 from syntagma.models.lexicon import WordClass
 from syntagma.models.pipeline import Pipeline
 from syntagma.recipes.outcome import Outcome
+from syntagma.report.notebook import classes_html
+from syntagma.report.spreadsheet import write_lexicon
+from syntagma.report.terminal import classes_text
 from syntagma.storage import DESCRIPTION, holds_part, load_part, save_part
+from syntagma.vectors.files import write_vectors
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Model:
@@ -66,6 +74,12 @@ class Model:
     def __repr__(self) -> str:
         gives = "classes and trees" if self.pipeline.parsers else "classes"
         return f"<syntagma.Model {self.outcome.recipe}: {len(self.classes)} {gives}>"
+
+    def __str__(self) -> str:
+        return classes_text(self.classes)
+
+    def _repr_html_(self) -> str:
+        return classes_html(self.classes)
 
     def __call__(self, text: Text, *, tokenized: bool = False, trees: bool = True) -> Document:
         """Analyse a text. With ``tokenized``, a line is a sentence and spaces part its words."""
@@ -162,6 +176,46 @@ class Model:
             raise SyntagmaError(f"{folder} is not a saved model; choose a new or empty folder")
         save_part(self.outcome, folder)
 
+    def plot(self, name: str, text: Text | None = None) -> "Figure":
+        """Draw a figure with matplotlib.
+
+        Args:
+            name: ``tree`` (of the text's first sentence), ``transitions`` or ``attachments``
+                (counted over the text), ``confusion`` (against a treebank), ``map`` (coloured by
+                class, or by a treebank's tags) or ``curves``.
+            text: The text or treebank that the figure is drawn from.
+        """
+        from syntagma.api.figures import FIGURES
+
+        check_choice("figure", name, FIGURES)
+        return FIGURES[name](self, text)
+
+    def export(self, name: str, path: str | os.PathLike[str], text: Text | None = None) -> None:
+        """Write a file, in the format that its suffix names.
+
+        Args:
+            name: ``lexicon``, for a spreadsheet; ``vectors``, the latent ones, in word2vec's
+                format; or a figure of :meth:`plot`.
+            path: A ``.csv`` or ``.tsv`` lexicon; ``.bin`` vectors, or else text; or an ``.svg``,
+                ``.png`` or ``.pdf`` figure.
+            text: As for :meth:`plot`.
+        """
+        lexicon = self.outcome.lexicon
+        if name == "lexicon":
+            write_lexicon(lexicon, Path(path))
+        elif name == "vectors":
+            forms = [lexicon.forms[word] for word in (-lexicon.frequencies).argsort(kind="stable")]
+            write_vectors(Path(path), forms, self.vectors(forms))
+        else:
+            from syntagma.api.figures import FIGURES
+            from syntagma.report.figures.canvas import check_format, save
+
+            check_choice("export", name, ["lexicon", "vectors", *FIGURES])
+            check_format(path)
+            items = text if isinstance(text, list | tuple) else [text]
+            check_not_input(Path(path), files_of(items))
+            save(self.plot(name, text), path)
+
     def _by_chunk(
         self, text: Text, tokenized: bool, ask: Callable[[Batch], Sequence[Any]]
     ) -> list[Any]:
@@ -171,13 +225,18 @@ class Model:
 
 def load(path: str | os.PathLike[str], *, jobs: int | None = None) -> Model:
     """Open a saved model, or the folder that :func:`induce` wrote. No code in it is run."""
-    folder = Path(path)
-    if not (folder / DESCRIPTION).exists() and (folder / MODEL).is_dir():
-        folder /= MODEL
+    folder = model_folder(path)
     outcome = load_part(folder)
     if not isinstance(outcome, Outcome):
         raise SyntagmaError(f"{folder} holds only one stage of a model")
     return Model(outcome, jobs)
+
+
+def model_folder(path: str | os.PathLike[str]) -> Path:
+    """The folder with a model's own files: ``path``, or the one in it that ``induce`` wrote."""
+    folder = Path(path)
+    nested = not (folder / DESCRIPTION).exists() and (folder / MODEL).is_dir()
+    return folder / MODEL if nested else folder
 
 
 def _log_likelihoods(model: GenerativeModel, seen: Batch, whole: Batch) -> Tensor:

@@ -2,9 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from syntagma.corpus import Annotation, Sentence, format_conllu
+from syntagma.report.diagram import Diagram
+from syntagma.report.notebook import tree_svg, trees_html
+from syntagma.report.terminal import tree_text
+from syntagma.report.text import harmless
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_DRAWN = 20  # sentences of a document that a notebook draws
 
 
 class Word(NamedTuple):
@@ -21,7 +30,7 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Parse:
-    """An analysed sentence: a sequence of :class:`Word`."""
+    """An analysed sentence: a sequence of :class:`Word`, which prints and draws as a tree."""
 
     sentence: Sentence
     annotation: Annotation
@@ -57,10 +66,30 @@ class Parse:
         return self.words[index]
 
     def __repr__(self) -> str:
-        return f"<Parse {' '.join(map('{}/{}'.format, self.forms, self.tags))}>"
+        return harmless(f"<Parse {' '.join(map('{}/{}'.format, self.forms, self.tags))}>")
+
+    def __str__(self) -> str:
+        return tree_text(self._diagram)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def to_svg(self) -> str:
+        """The tree as arcs over words. It needs no extra."""
+        return tree_svg(self._diagram)
+
+    def plot(self) -> "Figure":
+        """The tree as a matplotlib figure."""
+        from syntagma.report.figures.words import tree_figure
+
+        return tree_figure(self._diagram)
 
     def to_conllu(self) -> str:
         return Document([self]).to_conllu()
+
+    @property
+    def _diagram(self) -> Diagram:
+        return Diagram.of(self.sentence.forms, self.annotation)
 
 
 class Document(list[Parse]):
@@ -69,6 +98,13 @@ class Document(list[Parse]):
     @property
     def sentences(self) -> Sequence[Parse]:
         return self
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self))
+
+    def _repr_html_(self) -> str:
+        note = f"… and {len(self) - _DRAWN:,} more sentences" if len(self) > _DRAWN else ""
+        return trees_html([parse._diagram for parse in self[:_DRAWN]], note)
 
     def to_conllu(self) -> str:
         return "".join(format_conllu((parse.sentence, parse.annotation) for parse in self))

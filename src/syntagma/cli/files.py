@@ -1,6 +1,7 @@
 """The commands that work on files alone, and need no model."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,11 +16,37 @@ from syntagma.cli import options
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as one object.")
 @click.option("--max-length", type=options.count, metavar="N", help="Skip longer sentences.")
 @click.option("--with-punctuation", is_flag=True, help="Score the heads of punctuation too.")
+@click.option("--report", metavar="FILE", help="Also write a page of scores, errors and trees.")
+@click.option(
+    "--model", metavar="DIR", help="For the page's map.  [default: the one beside SYSTEM]"
+)
 @options.file_format
-def evaluate(gold: str, system: str, as_json: bool, **rest: Any) -> None:
+def evaluate(
+    gold: str, system: str, as_json: bool, report: str | None, model: str | None, **rest: Any
+) -> None:
     """Score SYSTEM's classes and trees against the treebank GOLD."""
+    if model is not None and report is None:
+        raise click.UsageError("--model is only for --report")
     scores = syntagma.evaluate(gold, system, **rest)
+    if report is not None:
+        _write_report(scores, report, gold, system, model)
     click.echo(json.dumps(scores.as_dict()) if as_json else scores)
+
+
+def _write_report(scores: Any, report: str, gold: str, system: str, model: str | None) -> None:
+    from syntagma.api.model import model_folder
+    from syntagma.api.workspace import MODEL
+    from syntagma.corpus import check_not_input, expand
+    from syntagma.storage import holds_part
+
+    if report == "-":
+        raise click.UsageError("--report needs a file, since the scores go to standard output")
+    if model is None and system != "-" and holds_part(beside := Path(system).parent / MODEL):
+        model = str(beside)
+    loaded = None if model is None else syntagma.load(model)
+    check_not_input(report, expand([gold, system, *([model_folder(model)] if model else [])]))
+    syntagma.write_report(scores, report, loaded)
+    click.echo(f"Wrote {report}" + (f", with the model in {model}" if model else ""), err=True)
 
 
 @click.command()

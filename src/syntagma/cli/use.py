@@ -1,5 +1,6 @@
 """The commands that use a trained model."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -51,11 +52,66 @@ def apply(
 @click.option("-n", "--count", type=options.count, default=10, show_default=True)
 def neighbors(model: str, words: tuple[str, ...], count: int) -> None:
     """Show each WORD's nearest neighbours, before and after the model's projection if any."""
+    from syntagma.report.text import harmless
+
     loaded = syntagma.load(model)
     known = set(loaded.outcome.lexicon.forms)
     for word in words:
         before, after = (loaded.neighbors(word, count, latent=latent) for latent in (False, True))
-        click.echo(word if word in known else f"{word} (not in the training text)")
+        click.echo(harmless(word if word in known else f"{word} (not in the training text)"))
         rows = {"vectors": before} | ({} if after == before else {"latent": after})
         for space, found in rows.items():
-            click.echo(f"  {space:<9}" + ", ".join(f"{x} {cosine:.2f}" for x, cosine in found))
+            listed = ", ".join(f"{form} {cosine:.2f}" for form, cosine in found)
+            click.echo(f"  {space:<9}{harmless(listed)}")
+
+
+@click.command()
+@click.argument("model")
+@click.argument("what")
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+@click.option("-o", "--output", metavar="FILE", required=True, help="Its suffix gives its format.")
+@click.option("--text", help="Text to draw from, in place of INPUT.")
+@click.option("--sentence", type=options.count, metavar="N", help="Use only the Nth sentence.")
+@options.reading
+def export(
+    model: str,
+    what: str,
+    inputs: tuple[str, ...],
+    output: str,
+    text: str | None,
+    sentence: int | None,
+    **reading: Any,
+) -> None:
+    """Write MODEL's lexicon, its vectors or a figure. WHAT is one of:
+
+    \b
+    lexicon      each word's count and classes, as .csv or .tsv
+    vectors      the latent vectors in word2vec's format, binary if .bin
+    tree         the first sentence of INPUT
+    transitions  which class follows which in INPUT
+    attachments  which class heads which in INPUT, and on which side
+    map          the words by class, or by gold tag if INPUT is a treebank
+    confusion    the classes against the tags of the treebank INPUT
+    curves       the likelihood of each stage and restart
+
+    A figure is .svg, .png or .pdf, and needs the [plot] extra. For tree, transitions and
+    attachments, INPUT is by default the corpus that MODEL learnt from.
+    """
+    from syntagma.api.model import model_folder
+    from syntagma.api.sources import Reading
+    from syntagma.api.workspace import CORPUS, MODEL
+    from syntagma.corpus import check_not_input, expand
+
+    if text is not None and inputs:
+        raise click.UsageError("give either INPUT or --text")
+    loaded, files, folder = syntagma.load(model), expand(inputs), model_folder(model)
+    corpus = list(folder.parent.glob(CORPUS)) if folder.name == MODEL else []
+    check_not_input(output, [*files, *corpus, *expand(folder)])
+    pairs: Any = None
+    if text is not None or files:
+        pairs = Reading(**reading)(files or [text])
+    elif what in {"tree", "transitions", "attachments"}:
+        pairs = Reading()(corpus)
+    if sentence is not None and not (pairs := list(islice(pairs or (), sentence - 1, sentence))):
+        raise syntagma.SyntagmaError(f"the input has no sentence {sentence}")
+    loaded.export(what, output, pairs)

@@ -1,0 +1,119 @@
+"""A spaCy component that sets each token's class and head.
+
+spaCy imports this module whenever it builds any pipeline, so the model's code is imported late.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
+
+import syntagma
+
+if TYPE_CHECKING:
+    from syntagma.api.results import Parse
+
+Token.set_extension("tag_confidence", default=None, force=True)
+Token.set_extension("head_confidence", default=None, force=True)
+
+
+class Component:
+    """Analyses spaCy's own tokens and sentences; it splits sentences only if nothing else has.
+
+    Args:
+        folder: A saved model, or the folder that ``induce`` wrote. It is opened on first use, so
+            that a pipeline loaded from disk does not need the folder that it was built from.
+        trees: Whether to parse as well as tag.
+    """
+
+    def __init__(self, folder: str | None, trees: bool) -> None:
+        self.folder, self.trees = folder, trees
+
+    @cached_property
+    def model(self) -> "syntagma.Model":
+        if self.folder is None:
+            raise syntagma.SyntagmaError(
+                'name a model: add_pipe("syntagma", config={"model": DIR})'
+            )
+        return syntagma.load(self.folder)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            sentences = [_sentences(doc) for doc in batch]
+            words = [self._words(x) for spans in sentences for x in spans if _tokens(x)]
+            parses = self.model.stream(words, trees=self.trees)
+            for doc, spans in zip(batch, sentences, strict=True):
+                analysed = [(span, next(parses) if _tokens(span) else None) for span in spans]
+                _set_tags(analysed)
+                if self.trees and self.model.pipeline.parsers:
+                    _set_heads(doc, analysed)
+                yield doc
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.model.save(path)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        self.model = syntagma.load(path)
+        return self
+
+    def _words(self, sentence: Span) -> list[Any]:
+        tokens = _tokens(sentence)
+        if not self.model.needs_tags:
+            return [token.text for token in tokens]
+        if not all(token.pos_ or token.tag_ for token in tokens):
+            raise syntagma.SyntagmaError(
+                "this model parses from given tags; add a tagger before it"
+            )
+        return [(token.text, token.pos_ or token.tag_) for token in tokens]
+
+
+@Language.factory(
+    "syntagma",
+    default_config={"model": None, "trees": True},
+    assigns=["token.tag", "token.head", "token.dep", "token.is_sent_start", "doc.sents"],
+)
+def make_component(nlp: Language, name: str, model: str | None, trees: bool) -> Component:
+    return Component(model, trees)
+
+
+def _sentences(doc: Doc) -> list[Span]:
+    return list((doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)).sents)
+
+
+def _tokens(sentence: Span) -> list[Token]:
+    """spaCy makes tokens of line breaks and runs of spaces, but they are not words."""
+    return [token for token in sentence if token.text.strip()]
+
+
+def _set_tags(analysed: Sequence[tuple[Span, "Parse | None"]]) -> None:
+    for sentence, parse in analysed:
+        for token, word in zip(_tokens(sentence), parse or (), strict=True):
+            token.tag_ = word.xpos or ""
+            token.pos_ = word.upos or token.pos_
+            token._.tag_confidence = word.tag_confidence
+            token._.head_confidence = word.head_confidence
+
+
+def _set_heads(doc: Doc, analysed: Sequence[tuple[Span, "Parse | None"]]) -> None:
+    """Set all heads at once: one at a time, each would make spaCy revise the whole document."""
+    heads = np.arange(len(doc))
+    for sentence, parse in analysed:
+        places = [token.i for token in _tokens(sentence)]
+        # A space hangs from the token before it, or from the first word if it leads the sentence.
+        anchor = places[0] if places else sentence.start
+        heads[sentence.start : sentence.end] = [max(token.i - 1, anchor) for token in sentence]
+        for place, word in zip(places, parse or (), strict=True):
+            heads[place] = places[word.head - 1] if word.head else place
+    offsets = heads - np.arange(len(doc))
+    root, dependent = (np.uint64(doc.vocab.strings.add(label)) for label in ("ROOT", "dep"))
+    table: Any = np.column_stack([offsets.astype(np.uint64), np.where(offsets, dependent, root)])
+    doc.from_array(["HEAD", "DEP"], table)

@@ -1,0 +1,112 @@
+"""A portrait of each class: its words, their endings, and the company that they keep."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from syntagma.corpus.names import read_names
+from syntagma.models.lexicon import WordClass
+from syntagma.report.analysed import Analysed, Integers, largest
+from syntagma.report.text import shown
+
+_WORDS, _NAMING_WORDS, _ENDINGS, _EXAMPLES, _COMPANIONS = 18, 8, 5, 3, 3
+_CONTEXT = 5  # words on each side of an example
+
+
+class Example(NamedTuple):
+    before: list[str]
+    word: str
+    after: list[str]
+
+
+class Portrait(NamedTuple):
+    """What the page says of a class.
+
+    Attributes:
+        tag: Its number.
+        summary: Its size and typical words.
+        endings: The suffixes that mark it out.
+        examples: Typical words in their sentences.
+        company: For each relation, the commonest classes in it, with their shares.
+        naming: Typical words, as they are written in a names file.
+    """
+
+    tag: int
+    summary: WordClass
+    endings: list[str]
+    examples: list[Example]
+    company: dict[str, list[tuple[int, float]]]
+    naming: str
+
+
+def portraits(text: Analysed) -> list[Portrait]:
+    """One for each class that occurs in a text."""
+    lexicon, tags = text.lexicon, np.flatnonzero(text.sizes).tolist()
+    members = [[lexicon.forms[x] for x in lexicon.words[lexicon.tags == tag]] for tag in tags]
+    attachments = text.attachments.sum(0)
+    relations = {
+        "Comes after": text.transitions.T,
+        "Comes before": text.transitions,
+        "Headed by": attachments.T,
+        "Head of": attachments,
+    }
+    numbers = {form: number for number, form in enumerate(text.corpus.forms)}
+    found = []
+    for tag, summary, endings in zip(tags, lexicon.classes(_WORDS), _endings(members), strict=True):
+        tokens = np.flatnonzero(text.tags == tag)
+        words = text.corpus.words[tokens]
+        examples = [_example(text, tokens[words == numbers[x]]) for x in summary.words[:_EXAMPLES]]
+        company = {name: _shares(x[tag]) for name, x in relations.items() if x[tag].any()}
+        naming = " ".join(list(_as_in_names_file(summary.words))[:_NAMING_WORDS])
+        found.append(Portrait(tag, summary, endings, examples, company, naming))
+    return found
+
+
+def _shares(counts: Integers) -> list[tuple[int, float]]:
+    return [(tag, float(counts[tag] / counts.sum())) for tag in largest(counts, _COMPANIONS)]
+
+
+def _endings(classes: Sequence[Sequence[str]]) -> Iterator[list[str]]:
+    """For each class's words, the endings that are common among them and rare among the rest."""
+    tallies = [
+        Counter(word[-n:] for word in words for n in range(1, min(len(word), 5)))
+        for words in classes
+    ]
+    overall = Counter(chain.from_iterable(tally.elements() for tally in tallies))
+    everyone = sum(map(len, classes))
+    for words, tally in zip(classes, tallies, strict=True):
+        scores = {}
+        for ending, count in tally.items():
+            lift = (count / len(words)) / (overall[ending] / everyone)
+            if count >= max(8, len(words) / 40) and lift >= 1.5 and ending[0].isalpha():
+                scores[ending] = count * math.log(lift)
+        chosen: list[str] = []
+        for ending in sorted(scores, key=scores.__getitem__, reverse=True):
+            if not any(ending.endswith(other) or other.endswith(ending) for other in chosen):
+                chosen.append(ending)
+        yield chosen[:_ENDINGS]
+
+
+def _example(text: Analysed, tokens: Integers) -> Example:
+    """Of some tokens, the first with the most context on both sides."""
+    corpus = text.corpus
+    sentences = corpus.offsets.searchsorted(tokens, side="right") - 1
+    starts = np.maximum(corpus.offsets[sentences], tokens - _CONTEXT)
+    ends = np.minimum(corpus.offsets[sentences + 1], tokens + _CONTEXT + 1)
+    best = (ends - starts).argmax()
+    forms = [corpus.forms[word] for word in corpus.words[starts[best] : ends[best]]]
+    place = tokens[best] - starts[best]
+    return Example(forms[:place], forms[place], forms[place + 1 :])
+
+
+def _as_in_names_file(words: Sequence[str]) -> Iterator[str]:
+    """Those words that the file's reader would give back unchanged, quoted if need be."""
+    for word in words:
+        written = f'"{word}"' if len(word.split()) > 1 else word
+        # What follows would join the word, if the word opened a quotation.
+        if shown(word) == word and read_names({"PUNCT": f'{written} z"'})["PUNCT"] == [word, 'z"']:
+            yield written

@@ -1,0 +1,11 @@
+"""Figures for papers, drawn with matplotlib, which is an extra.
+
+``canvas`` has what any figure needs. Each other module draws one kind of data on it.
+"""
+
+from importlib.util import find_spec
+
+from syntagma.errors import SyntagmaError
+
+if find_spec("matplotlib") is None:
+    raise SyntagmaError("figures need matplotlib: install syntagma with its [plot] extra")

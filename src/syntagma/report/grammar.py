@@ -1,0 +1,106 @@
+"""The grammar that an analysis implies: what follows what, what heads what, and in which order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from syntagma.report.analysed import Analysed, Integers, largest
+from syntagma.report.plots import MOST_CLASSES, Heatmap
+
+_USUAL = 0.1  # dependents for each head, from which a class counts as part of the phrase
+_SLOTS = 4  # on each side of a head
+
+
+class Slot(NamedTuple):
+    """A class of dependents, and how many of them a head has on average."""
+
+    tag: int
+    rate: float
+
+
+class Phrase(NamedTuple):
+    """The usual dependents of a class, in their usual order."""
+
+    before: list[Slot]
+    head: int
+    after: list[Slot]
+
+
+class Pair(NamedTuple):
+    """A class that heads another, with the share of its arcs in which the dependent comes first."""
+
+    head: int
+    dependent: int
+    arcs: int
+    dependent_first: float
+    example: tuple[str, str]
+
+
+def transition_map(text: Analysed) -> Heatmap:
+    counts = text.transitions
+    return _heatmap(text, "Transitions", ("class", "next class"), counts, counts.sum(1))
+
+
+def attachment_maps(text: Analysed) -> list[Heatmap]:
+    """One for each side of the head. A row's shares add up to 1 over the two."""
+    totals = text.attachments.sum((0, 2))
+    return [
+        _heatmap(text, f"Dependents {side} their head", ("head", "dependent"), counts, totals)
+        for side, counts in zip(("before", "after"), text.attachments, strict=True)
+    ]
+
+
+def head_final_share(text: Analysed) -> float:
+    """The share of dependents that come before their head."""
+    return float(text.attachments[0].sum() / max(text.attachments.sum(), 1))
+
+
+def phrases(text: Analysed, count: int = 12) -> list[Phrase]:
+    """The phrases of the classes that head the most words."""
+    heads, dependents = text.arcs
+    found = []
+    for head in largest(text.attachments.sum((0, 2)), count):
+        own = text.tags[heads] == head
+        tags, offsets = text.tags[dependents[own]], dependents[own] - heads[own]
+        before, after = (
+            _slots(tags[side], offsets[side], int(text.sizes[head]))
+            for side in (offsets < 0, offsets > 0)
+        )
+        if before or after:
+            found.append(Phrase(before, head, after))
+    return found
+
+
+def commonest_pairs(text: Analysed, count: int = 15) -> list[Pair]:
+    """Each has as its example the commonest two words that stand in its usual order."""
+    heads, dependents = text.arcs
+    both, words, forms = text.attachments.sum(0), text.corpus.words, text.corpus.forms
+    kinds = text.tags[heads] * len(both) + text.tags[dependents]
+    found = []
+    for kind in largest(both.ravel(), count):
+        head, dependent = divmod(kind, len(both))
+        arcs = int(both[head, dependent])
+        share = float(text.attachments[0, head, dependent] / arcs)
+        usual = (kinds == kind) & ((dependents < heads) == (share >= 0.5))
+        first, second = words[np.sort([heads[usual], dependents[usual]], axis=0)]
+        codes, counts = np.unique(first * len(forms) + second, return_counts=True)
+        left, right = divmod(int(codes[counts.argmax()]), len(forms))
+        found.append(Pair(head, dependent, arcs, share, (forms[left], forms[right])))
+    return found
+
+
+def _slots(tags: Integers, offsets: Integers, heads: int) -> list[Slot]:
+    rates = np.bincount(tags) / heads
+    usual = [tag for tag in largest(rates, _SLOTS) if rates[tag] >= _USUAL]
+    usual.sort(key=lambda tag: (np.median(offsets[tags == tag]), offsets[tags == tag].mean()))
+    return [Slot(tag, float(rates[tag])) for tag in usual]
+
+
+def _heatmap(
+    text: Analysed, title: str, axes: tuple[str, str], counts: Integers, totals: Integers
+) -> Heatmap:
+    kept = sorted(largest(text.sizes, MOST_CLASSES))
+    if len(kept) < np.count_nonzero(text.sizes):
+        title += f" (the {len(kept)} largest classes)"
+    labels, glosses = ([names[tag] for tag in kept] for names in (text.labels, text.glosses))
+    return Heatmap(title, axes, labels, labels, counts[np.ix_(kept, kept)], totals[kept], glosses)
