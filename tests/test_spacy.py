@@ -50,6 +50,13 @@ def test_spaces_and_empty_texts_change_nothing(induced, model):
     assert (len(empty), blank[0].tag_) == (0, "")
 
 
+def test_a_missing_model_is_named_when_it_is_first_needed(tmp_path):
+    nlp = pipeline(tmp_path / "nowhere")
+    assert not hasattr(nlp.get_pipe("syntagma"), "model")  # spaCy would probe it
+    with pytest.raises(syntagma.SyntagmaError, match="nowhere is not a saved model"):
+        nlp(TEXT)
+
+
 def test_sentences_that_are_already_marked_are_kept(induced):
     nlp = pipeline(induced)
     doc = Doc(nlp.vocab, ["she", "baled", "we", "biled"], sent_starts=[True, False, True, False])

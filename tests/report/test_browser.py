@@ -116,7 +116,7 @@ def test_a_page_without_trees_or_vectors_says_so(visit, tmp_path):
     )
     page = visit(tmp_path / "report.html")
     assert (found(page), page.locator(".arc, canvas").count()) == (1, 0)
-    assert "no trees" in page.inner_text("#grammar")
+    assert "no dependency trees" in page.inner_text("#grammar")
     assert "no word vectors" in page.inner_text("#map")
 
 

@@ -5,7 +5,7 @@ from pydoc_data.topics import topics
 
 from syntagma.corpus import Sentence, split_text
 
-_PROSE = re.compile(r"[A-Z][\w\s,.;:'’()-]+\.")
+_PROSE = re.compile(r"[A-Z][A-Za-z\d\s,.;:'’()-]+\.")
 
 
 def demo_sentences() -> list[Sentence]:

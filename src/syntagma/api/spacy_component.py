@@ -36,7 +36,8 @@ class Component:
         self.folder, self.trees = folder, trees
 
     @cached_property
-    def model(self) -> "syntagma.Model":
+    def _trained(self) -> "syntagma.Model":
+        """Not called ``model``: spaCy looks for that name, and takes it for a Thinc model."""
         if self.folder is None:
             raise syntagma.SyntagmaError(
                 'name a model: add_pipe("syntagma", config={"model": DIR})'
@@ -50,24 +51,24 @@ class Component:
         for batch in minibatch(docs, batch_size):
             sentences = [_sentences(doc) for doc in batch]
             words = [self._words(x) for spans in sentences for x in spans if _tokens(x)]
-            parses = self.model.stream(words, trees=self.trees)
+            parses = self._trained.stream(words, trees=self.trees)
             for doc, spans in zip(batch, sentences, strict=True):
                 analysed = [(span, next(parses) if _tokens(span) else None) for span in spans]
                 _set_tags(analysed)
-                if self.trees and self.model.pipeline.parsers:
+                if self.trees and self._trained.pipeline.parsers:
                     _set_heads(doc, analysed)
                 yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.model.save(path)
+        self._trained.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        self.model = syntagma.load(path)
+        self._trained = syntagma.load(path)
         return self
 
     def _words(self, sentence: Span) -> list[Any]:
         tokens = _tokens(sentence)
-        if not self.model.needs_tags:
+        if not self._trained.needs_tags:
             return [token.text for token in tokens]
         if not all(token.pos_ or token.tag_ for token in tokens):
             raise syntagma.SyntagmaError(

@@ -14,6 +14,7 @@ from syntagma.report.analysed import Analysed, Integers, largest
 from syntagma.report.text import shown
 
 _WORDS, _NAMING_WORDS, _ENDINGS, _EXAMPLES, _COMPANIONS = 18, 8, 5, 3, 3
+_SELDOM = 0.05  # a relation is not listed if it holds for a smaller share of the class
 _CONTEXT = 5  # words on each side of an example
 
 
@@ -60,7 +61,11 @@ def portraits(text: Analysed) -> list[Portrait]:
         tokens = np.flatnonzero(text.tags == tag)
         words = text.corpus.words[tokens]
         examples = [_example(text, tokens[words == numbers[x]]) for x in summary.words[:_EXAMPLES]]
-        company = {name: _shares(x[tag]) for name, x in relations.items() if x[tag].any()}
+        company = {
+            name: _shares(counts[tag])
+            for name, counts in relations.items()
+            if counts[tag].sum() >= _SELDOM * summary.tokens
+        }
         naming = " ".join(list(_as_in_names_file(summary.words))[:_NAMING_WORDS])
         found.append(Portrait(tag, summary, endings, examples, company, naming))
     return found
@@ -83,7 +88,7 @@ def _endings(classes: Sequence[Sequence[str]]) -> Iterator[list[str]]:
         for ending, count in tally.items():
             lift = (count / len(words)) / (overall[ending] / everyone)
             if count >= max(8, len(words) / 40) and lift >= 1.5 and ending[0].isalpha():
-                scores[ending] = count * math.log(lift)
+                scores[ending] = count * math.log(lift) * 1.15 ** len(ending)  # -ing, not -g
         chosen: list[str] = []
         for ending in sorted(scores, key=scores.__getitem__, reverse=True):
             if not any(ending.endswith(other) or other.endswith(ending) for other in chosen):

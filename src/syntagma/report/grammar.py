@@ -37,15 +37,13 @@ class Pair(NamedTuple):
 
 
 def transition_map(text: Analysed) -> Heatmap:
-    counts = text.transitions
-    return _heatmap(text, "Transitions", ("class", "next class"), counts, counts.sum(1))
+    return _heatmap(text, "Transitions", ("class", "next class"), text.transitions)
 
 
 def attachment_maps(text: Analysed) -> list[Heatmap]:
-    """One for each side of the head. A row's shares add up to 1 over the two."""
-    totals = text.attachments.sum((0, 2))
+    """One for each side of the head."""
     return [
-        _heatmap(text, f"Dependents {side} their head", ("head", "dependent"), counts, totals)
+        _heatmap(text, f"Dependents {side} their head", ("head", "dependent"), counts)
         for side, counts in zip(("before", "after"), text.attachments, strict=True)
     ]
 
@@ -96,11 +94,11 @@ def _slots(tags: Integers, offsets: Integers, heads: int) -> list[Slot]:
     return [Slot(tag, float(rates[tag])) for tag in usual]
 
 
-def _heatmap(
-    text: Analysed, title: str, axes: tuple[str, str], counts: Integers, totals: Integers
-) -> Heatmap:
+def _heatmap(text: Analysed, title: str, axes: tuple[str, str], counts: Integers) -> Heatmap:
     kept = sorted(largest(text.sizes, MOST_CLASSES))
     if len(kept) < np.count_nonzero(text.sizes):
         title += f" (the {len(kept)} largest classes)"
     labels, glosses = ([names[tag] for tag in kept] for names in (text.labels, text.glosses))
-    return Heatmap(title, axes, labels, labels, counts[np.ix_(kept, kept)], totals[kept], glosses)
+    return Heatmap(
+        title, axes, labels, labels, counts[np.ix_(kept, kept)], text.sizes[kept], glosses
+    )

@@ -13,7 +13,7 @@ MOST_CLASSES = 60  # along one side of a heat map
 
 
 class Heatmap(NamedTuple):
-    """Counts, shaded by their share of the row's total.
+    """Counts, shaded by their ratio to the number of words in the row.
 
     Attributes:
         title: What it shows.
@@ -21,7 +21,7 @@ class Heatmap(NamedTuple):
         rows: The label of each row.
         columns: The label of each column.
         counts: ``[rows, columns]``.
-        totals: ``[rows]``, which include whatever is not shown.
+        totals: ``[rows]``, the words of each row's class or tag.
         glosses: Typical words for each row, if the rows are classes.
     """
 

@@ -10,7 +10,7 @@ from syntagma.report.analysed import Analysed
 from syntagma.report.diagram import DOUBTFUL, MOST_WORDS, stack_arcs
 from syntagma.report.text import right_to_left, shown
 
-BUDGET = 5_000_000  # bytes, which hold about 170,000 words of English
+BUDGET = 5_000_000  # bytes, which hold about 130,000 words of English
 _BYTES_A_WORD, _BYTES_A_SENTENCE = 22, 110  # for one analysis, besides the words' own letters
 
 

@@ -85,7 +85,7 @@ function occurrences(passage, phrase, tag) {
   words.forEach((form, start) => {
     if (form === phrase.whole || !phrase.terms.length) {
       if (fits(start)) found.add(start);
-    } else if (phrase.terms.every((test, i) => start + i < words.length && test(words[start + i]))) {
+    } else if (phrase.terms.every((test, i) => words[start + i] && test(words[start + i]))) {
       const span = phrase.terms.map((_, i) => start + i);
       if (span.some(fits)) span.forEach((word) => found.add(word));
     }

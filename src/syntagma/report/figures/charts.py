@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from syntagma.report.colours import FAINT, colour
 from syntagma.report.figures.canvas import canvas
@@ -24,11 +23,11 @@ def heatmap_figure(charts: Sequence[Heatmap]) -> Figure:
     width = len(charts) * (max(_CELL * len(columns), 3) + 0.8 + 0.07 * max(map(len, rows))) + 0.9
     width += 0.07 * max(map(len, glosses), default=0)
     height = max(_CELL * len(rows), 1.5) + 1 + 0.07 * upright * max(map(len, columns))
-    scale = PowerNorm(0.6, 0, max(0.01, *(chart.shares.max() for chart in charts)))
+    scale = PowerNorm(0.6, 0, max(1, *(100 * chart.shares.max() for chart in charts)))
     with canvas(width, height, rows + columns + glosses) as figure:
         panels = figure.subplots(1, len(charts), squeeze=False)[0]
         for axes, chart in zip(panels, charts, strict=True):
-            mesh = axes.pcolormesh(chart.shares, cmap="Blues", norm=scale)
+            mesh = axes.pcolormesh(100 * chart.shares, cmap="Blues", norm=scale)
             axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=90 * upright, size=8)
             axes.set_yticks(np.arange(len(rows)) + 0.5, rows, size=8)
             axes.set(title=chart.title, ylabel=chart.axes[0], xlabel=chart.axes[1])
@@ -38,7 +37,7 @@ def heatmap_figure(charts: Sequence[Heatmap]) -> Figure:
             margin = panels[-1].secondary_yaxis("right")
             margin.set_yticks(np.arange(len(rows)) + 0.5, glosses, size=7.5, color=FAINT)
             margin.tick_params(length=0)
-        figure.colorbar(mesh, ax=panels, format=PercentFormatter(1, 0), label="share of the row")
+        figure.colorbar(mesh, ax=panels, label="per 100 words of the row")
     return figure
 
 
