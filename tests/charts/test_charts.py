@@ -45,7 +45,7 @@ def by_sentence(chart, structure):
     lengths = chart.layout.lengths.tolist()
     columns = [
         [None] * len(lengths) if x is None else [tuple(part.tolist()) for part in x.split(lengths)]
-        for x in structure
+        for x in structure[:2]
     ]
     return list(zip(*columns, strict=True))
 

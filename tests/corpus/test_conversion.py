@@ -42,7 +42,7 @@ def test_an_input_is_never_overwritten(source, tmp_path):
         ({"sections": "21-2"}, "as in 2-21,23"),
         ({"sections": "2"}, "cannot tell the section"),
         ({"head_rules": "stanford"}, "choose from paper, collins"),
-        ({"output_format": "mrg"}, "choose from conllu, conll, text"),
+        ({"output_format": "mrg"}, "no brackets to write"),
         ({"format": "mrg"}, "outside any tree"),
     ],
 )

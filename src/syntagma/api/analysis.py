@@ -1,6 +1,7 @@
 """Running a pipeline over a stream of sentences, a chunk at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ import torch
 
 from syntagma.api.sources import tags_of
 from syntagma.cores import cores
-from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Annotation, Corpus
+from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Annotation, Bracket, Corpus
 from syntagma.models import Batch, GivenTags
 from syntagma.models.pipeline import Pipeline, Prediction
 
@@ -38,10 +39,11 @@ def annotations(
     chunk: Sequence[Annotated], prediction: Prediction, pipeline: Pipeline
 ) -> Iterator[Annotated]:
     """Each sentence with its share of a prediction. Given tags come back as they were given."""
-    tags, tag_confidence, names, heads, head_confidence = (
+    tags, tag_confidence, names, heads, head_confidence, brackets = (
         None if column is None else column.tolist() for column in prediction
     )
-    xpos = [pipeline.tagger.labels[tag] for tag in tags or ()]
+    labels = pipeline.tagger.labels
+    xpos = [labels[tag] for tag in tags or ()]
     upos = [pipeline.namer.labels[name] for name in names] if pipeline.namer and names else None
     if isinstance(pipeline.tagger, GivenTags):
         xpos, tag_confidence = tags_of(chunk), None
@@ -49,7 +51,11 @@ def annotations(
     columns = upos, xpos, heads, None, tag_confidence, head_confidence
     offsets = np.cumsum([0, *(len(sentence.forms) for sentence, _ in chunk)]).tolist()
     for (sentence, _), (start, end) in zip(chunk, pairwise(offsets), strict=True):
-        yield sentence, Annotation(*(column and column[start:end] for column in columns))
+        found = Annotation(*(column and column[start:end] for column in columns))
+        if brackets:
+            nodes = [Bracket(i, j, labels[tag]) for i, j, tag in brackets[start : end - 1]]
+            found = replace(found, brackets=nodes)
+        yield sentence, found
 
 
 def _chunks(pairs: Iterable[Annotated]) -> Iterator[list[Annotated]]:

@@ -10,7 +10,7 @@ import filelock
 from syntagma.errors import SyntagmaError
 from syntagma.storage import holds_part
 
-CORPUS, REPORT, MODEL = RESULTS = "corpus.conllu", "report.html", "model"
+CORPUS, BRACKETS, REPORT, MODEL = RESULTS = "corpus.conllu", "corpus.mrg", "report.html", "model"
 UNFINISHED = ".unfinished"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # file managers leave these in any folder
 

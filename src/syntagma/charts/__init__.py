@@ -6,6 +6,7 @@ packed end to end along one ``tokens`` axis, so a padded tensor ``x`` goes in as
 
 from syntagma.charts.chain import Chain
 from syntagma.charts.chart import Chart, Structure
+from syntagma.charts.cky import CKY
 from syntagma.charts.latent_tree import LatentTree
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP, Layout
 from syntagma.charts.restricted import FragmentTree, ShallowTree
@@ -13,6 +14,7 @@ from syntagma.charts.second_order import GrandparentTree, SiblingTree
 from syntagma.charts.tree import Tree, TreeRules
 
 __all__ = [
+    "CKY",
     "GO",
     "LEFT",
     "RIGHT",

@@ -1,6 +1,7 @@
 """Sequences of tags: the chart of hidden Markov models and linear-chain CRFs."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import torch
 from numpy.typing import NDArray
@@ -32,7 +33,8 @@ class Chain(Chart):
 
     Args:
         emissions: ``[tokens, tags]``, or ``[types, tags]`` with ``words``.
-        transitions: ``[tags, tags]``, from the first axis to the second.
+        transitions: ``[tags, tags]``, from the first axis to the second; or ``[tokens, tags,
+            tags]``, into each token.
         lengths: ``[batch]``.
         start: ``[tags]``, added at the first word.
         end: ``[tags]``, added at the last word.
@@ -54,11 +56,12 @@ class Chain(Chart):
         tags = emissions.shape[-1]
         start = emissions.new_zeros(tags) if start is None else start
         end = emissions.new_zeros(tags) if end is None else end
-        check_shape("transitions", transitions, tags, tags)
         check_shape("start", start, tags)
         check_shape("end", end, tags)
-        super().__init__((emissions, transitions, start, end), lengths, compiled)
+        fixed = transitions.ndim == 2
+        super().__init__((emissions, transitions, start, end), lengths, compiled and fixed)
         self.words = check_words(words, emissions, self.layout)
+        check_shape("transitions", transitions, *([] if fixed else [len(self.words)]), tags, tags)
 
     @property
     def compiled(self) -> bool:
@@ -75,16 +78,18 @@ class Chain(Chart):
         emissions, transitions, start, end = self.scores
         tags, layout = structure.tags, self.layout
         assert tags is not None
-        entering = torch.where(layout.positions == 0, start[tags], transitions[tags.roll(1), tags])
+        at = [layout.count(len(tags))] if transitions.ndim == 3 else []
+        entering = transitions[(*at, tags.roll(1), tags)].where(layout.positions > 0, start[tags])
         return layout.total(entering + emissions[self.words, tags]) + end[tags[layout.ends]]
 
     def _inside(self, scores: Scores, grid: Tensor, reduce: Reduce) -> Tensor:
         emissions, transitions, start, end = scores
         first, *others = emissions[self.words[grid]].unbind(1)
         forward = [start + first]
-        for emitted in others:
+        moves = transitions[grid].unbind(1)[1:] if transitions.ndim == 3 else repeat(transitions)
+        for emitted, move in zip(others, moves, strict=False):
             # α[i, b] = emit(i, b) · Σ_a α[i - 1, a] · transition(a, b)
-            forward.append(emitted + reduce(forward[-1][:, :, None] + transitions, 1))
+            forward.append(emitted + reduce(forward[-1][:, :, None] + move, 1))
         return reduce(torch.stack(forward, 1) + end, 2)
 
     def _choose(self, reduce: Reduce) -> Structure:

@@ -23,10 +23,12 @@ class Structure(NamedTuple):
     Attributes:
         tags: ``[tokens]``.
         heads: ``[tokens]``, the head's position counted from 1, and 0 for the root.
+        brackets: ``[tokens, 3]``; see :class:`CKY`.
     """
 
     tags: Tensor | None = None
     heads: Tensor | None = None
+    brackets: Tensor | None = None
 
 
 class Chart(ABC):

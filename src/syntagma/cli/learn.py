@@ -12,12 +12,14 @@ from syntagma.cli import options
 
 
 def _train(text: Any, output: str | None, **arguments: Any) -> "syntagma.Model":
+    from syntagma.api.workspace import RESULTS
     from syntagma.cli.progress import showing_progress
 
     with showing_progress() as progress:
         model = syntagma.induce(text, output, progress=progress, **arguments)
     if output is not None:
-        click.echo(f"Wrote corpus.conllu, model and report.html in {Path(output)}", err=True)
+        written = ", ".join(name for name in RESULTS if Path(output, name).exists())
+        click.echo(f"Wrote {written} in {Path(output)}", err=True)
     return model
 
 
@@ -65,6 +67,46 @@ def demo(output: str | None, force: bool) -> None:
 
 
 @click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.option(
+    "--recipes",
+    "--recipe",
+    metavar="NAME[:KEY=VALUE],...",
+    multiple=True,
+    required=True,
+    help="What to compare, each with any settings of its own.",
+)
+@click.option("--test", metavar="GOLD", help="The treebank to score on.  [default: CORPUS]")
+@click.option("--seeds", type=options.count, default=3, show_default=True, help="Runs of each.")
+@click.option("-o", "--output", metavar="DIR", help="Keeps finished runs' scores, to resume from.")
+@click.option("--table", type=click.Choice(["text", "csv", "latex", "markdown"]), default="text")
+@options.tags
+@click.option("--vectors", metavar="FILE", help="Word vectors to use in place of the built-in.")
+@options.reading
+@options.given_tags
+@options.names
+@options.settings
+@options.jobs
+def compare(
+    corpus: tuple[str, ...],
+    recipes: tuple[str, ...],
+    table: Any,
+    tags: int | None,
+    settings: dict[str, Any],
+    **rest: Any,
+) -> None:
+    """Train several recipes on CORPUS with several seeds, and print their scores and times."""
+    from syntagma.cli.progress import showing_progress
+
+    systems = [name.strip() for listed in recipes for name in listed.split(",") if name.strip()]
+    settings = ({} if tags is None else {"tags": tags}) | settings
+    with showing_progress() as progress:
+        files = list(map(Path, corpus))
+        found = syntagma.compare(files, systems, settings=settings, progress=progress, **rest)
+    click.echo(found.table(table))
+
+
+@click.command()
 @click.argument("name", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
 def recipes(name: str | None, as_json: bool) -> None:
@@ -81,8 +123,8 @@ def recipes(name: str | None, as_json: bool) -> None:
             click.echo(f"  {f'{key}={str(setting.default).lower()}':<28}{choices}".rstrip())
     else:
         for recipe in chosen:
-            gives = "trees" if recipe.trees else "tags"
-            click.echo(f"{recipe.name:<21}{gives:<7}{recipe.description.splitlines()[0]}")
+            gives = "trees" if recipe.trees else "brackets" if recipe.brackets else "tags"
+            click.echo(f"{recipe.name:<21}{gives:<10}{recipe.description.splitlines()[0]}")
 
 
 @click.command()

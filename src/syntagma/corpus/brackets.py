@@ -1,4 +1,4 @@
-"""Reading Penn Treebank brackets as dependency trees."""
+"""Penn Treebank brackets: read as phrases and as dependency trees, and written."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,8 @@ from pathlib import Path
 from syntagma.corpus.files import error_at
 from syntagma.corpus.head_rules import Child, HeadRules, head_child
 from syntagma.corpus.punctuation import PUNCTUATION_TAGS
-from syntagma.corpus.sentence import MAX_WORDS, Annotated, Annotation, Sentence, tidy
+from syntagma.corpus.sentence import MAX_WORDS, Annotated, Annotation, Bracket, Sentence, tidy
+from syntagma.errors import SyntagmaError
 
 MAX_DEPTH = 10_000
 """The deepest nesting that is accepted: room for a 5,000-word tree that branches one way."""
@@ -22,6 +23,7 @@ class _Bracket:
     """An open bracket. Its ``atoms`` are a label and then, if it is a tag, a word."""
 
     line: int
+    start: int
     atoms: list[str] = field(default_factory=list)
     children: list[Child] = field(default_factory=list)
     nests: bool = False
@@ -35,6 +37,7 @@ class _Tree:
     forms: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)
+    phrases: list[Bracket] = field(default_factory=list)
 
     def close(self, bracket: _Bracket) -> Child | None:
         """Attach a bracket's children to its head. One that holds no word vanishes."""
@@ -47,6 +50,8 @@ class _Tree:
         if not bracket.children:
             return None
         label = _FUNCTION_SUFFIX.sub("", label)
+        if label:
+            self.phrases.append(Bracket(bracket.start, len(self.forms), tidy(label)))
         head = head_child(label, bracket.children, self.rules)
         for child in bracket.children:
             if child is not head:
@@ -64,7 +69,7 @@ def read_brackets(path: Path, lines: Iterable[str], rules: HeadRules) -> Iterato
         if token == "(":
             if stack:
                 stack[-1].nests = True
-            stack.append(_Bracket(number))
+            stack.append(_Bracket(number, len(tree.forms)))
         elif token != ")":
             stack[-1].atoms.append(token)
         else:
@@ -72,11 +77,32 @@ def read_brackets(path: Path, lines: Iterable[str], rules: HeadRules) -> Iterato
             if child and stack:
                 stack[-1].children.append(child)
             elif child:
-                annotation = Annotation(xpos=tuple(tree.tags), heads=tuple(tree.heads))
+                annotation = Annotation(
+                    xpos=tuple(tree.tags), heads=tuple(tree.heads), brackets=tree.phrases
+                )
                 yield Sentence(tuple(tree.forms)), annotation
                 tree = _Tree(rules)
     if stack:
         raise error_at(path, stack[0].line, "the tree that starts here lacks a closing bracket")
+
+
+def format_brackets(pairs: Iterable[Annotated]) -> Iterator[str]:
+    """One tree a line. Brackets within a word are escaped, and its spaces become underscores."""
+    for sentence, annotation in pairs:
+        tags = annotation.xpos or annotation.upos
+        if annotation.brackets is None or tags is None:
+            raise SyntagmaError("there are no brackets to write; they need a .mrg input or a PCFG")
+        words = [f"({escaped(x)} {escaped(y)})" for x, y in zip(tags, sentence.forms, strict=True)]
+        # Inner phrases are wrapped first; of equal ones, a reader lists the inner first too.
+        for start, end, label in sorted(annotation.brackets, key=lambda x: x.end - x.start):
+            words[start] = f"({escaped(label)} {words[start]}"
+            words[end - 1] += ")"
+        yield f"( {' '.join(words)})\n"
+
+
+def escaped(word: str) -> str:
+    """A word as it can stand in a tree."""
+    return "_".join(word.split()).replace("(", "-LRB-").replace(")", "-RRB-")
 
 
 def _tokens(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

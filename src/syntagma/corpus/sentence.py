@@ -30,6 +30,14 @@ class MultiwordToken(NamedTuple):
     misc: str = "_"
 
 
+class Bracket(NamedTuple):
+    """A phrase over the words from ``start`` up to ``end``, counted from 0."""
+
+    start: int
+    end: int
+    label: str
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """The words of a sentence, and what is only carried from input to output.
@@ -65,6 +73,7 @@ class Annotation:
         tag_confidence: The probability of each tag.
         head_confidence: The probability of each head.
         feats: Morphological features.
+        brackets: Its phrases. This field alone has no fixed number of entries.
     """
 
     upos: Sequence[str] | None = None
@@ -74,6 +83,7 @@ class Annotation:
     tag_confidence: Sequence[float] | None = None
     head_confidence: Sequence[float] | None = None
     feats: Sequence[str] | None = None
+    brackets: Sequence[Bracket] | None = None
 
     @property
     def tags(self) -> Sequence[str] | None:

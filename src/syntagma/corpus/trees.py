@@ -1,10 +1,11 @@
 """Dependency trees as lists of heads, counted from 1 with 0 for the root."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from syntagma.corpus.sentence import Annotated, Annotation, Sentence
+from syntagma.corpus.sentence import Annotated, Annotation, Bracket, Sentence
 
 _T = TypeVar("_T")
 
@@ -56,7 +57,11 @@ def keep_words(sentence: Sentence, annotation: Annotation, kept: Sequence[int]) 
     def pick(column: Sequence[_T] | None) -> tuple[_T, ...] | None:
         return None if column is None else tuple(column[position] for position in kept)
 
-    columns = {field.name: pick(getattr(annotation, field.name)) for field in fields(annotation)}
+    names = [field.name for field in fields(annotation) if field.name != "brackets"]
+    columns: dict[str, Any] = {name: pick(getattr(annotation, name)) for name in names}
+    if annotation.brackets is not None:
+        moved = ((bisect_left(kept, i), bisect_left(kept, j), x) for i, j, x in annotation.brackets)
+        columns["brackets"] = [Bracket(i, j, label) for i, j, label in moved if i < j]
     if annotation.heads is not None:
         columns["heads"] = tuple(heads_among(annotation.heads, kept))
     number = {position + 1: new for new, position in enumerate(kept, 1)}

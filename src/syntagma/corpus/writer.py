@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from syntagma.corpus.brackets import format_brackets
 from syntagma.corpus.conllu import format_conllu, unspaced
 from syntagma.corpus.files import Source, suffix, writing
 from syntagma.corpus.reader import check_choice, format_of
@@ -15,8 +16,8 @@ def write(pairs: Iterable[Annotated], path: Source, *, format: str | None = None
     Args:
         pairs: Each sentence with its annotation.
         path: A file, compressed if its suffix says so; ``-`` is standard output.
-        format: One of ``OUTPUT_FORMATS``. Otherwise ``.conll`` means four columns, ``.txt`` one
-            sentence a line, and any other name CoNLL-U.
+        format: One of ``OUTPUT_FORMATS``. Otherwise ``.conll`` means four columns, ``.mrg``
+            brackets, ``.txt`` one sentence a line, and any other name CoNLL-U.
     """
     path = Path(path)
     formatter = _FORMATTERS[output_format_of(path, format)]
@@ -51,5 +52,10 @@ def _format_lines(pairs: Iterable[Annotated]) -> Iterator[str]:
         yield " ".join(map(unspaced, sentence.forms)) + "\n"
 
 
-_FORMATTERS = {"conllu": format_conllu, "conll": _format_four_columns, "text": _format_lines}
+_FORMATTERS = {
+    "conllu": format_conllu,
+    "conll": _format_four_columns,
+    "mrg": format_brackets,
+    "text": _format_lines,
+}
 OUTPUT_FORMATS = tuple(_FORMATTERS)

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from syntagma.corpus import Annotated, Annotation, Sentence
+from syntagma.corpus.brackets import escaped
 from syntagma.corpus.punctuation import PUNCTUATION_TAGS
 from syntagma.corpus.trees import has_cycle
 from syntagma.errors import SyntagmaError
@@ -58,7 +59,7 @@ def _name(number: int, sentence: Sentence) -> str:
 
 def _difference(gold: Sequence[str], system: Sequence[str]) -> str | None:
     for position, words in enumerate(zip_longest(gold, system), 1):
-        if words[0] != words[1]:
+        if words[0] != words[1] and (None in words or escaped(words[0]) != escaped(words[1])):
             want, got = ("missing" if word is None else repr(word) for word in words)
             return f"word {position} is {want} in the gold file and {got} in the system file"
     return None

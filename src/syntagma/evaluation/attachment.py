@@ -81,6 +81,9 @@ class Attachments:
         """The same words, each headed by the one before (``step`` -1) or the one after (+1)."""
         return replace(self, system=(self.position + step) % (self.length + 1))
 
+    def beside_baselines(self) -> dict[str, Self]:
+        return {"system": self, "previous word": self.baseline(-1), "next word": self.baseline(1)}
+
     def accuracy(self, max_length: int | None = None) -> Accuracy:
         """Score the sentences of up to ``max_length`` words, or all."""
         chosen = self.length <= (np.inf if max_length is None else max_length)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from syntagma.corpus import Annotated, expand, read
 from syntagma.corpus.files import STANDARD, Source
@@ -12,10 +12,17 @@ from syntagma.corpus.reader import format_of
 from syntagma.errors import SyntagmaError
 from syntagma.evaluation.alignment import Aligned, align
 from syntagma.evaluation.attachment import Attachments
+from syntagma.evaluation.bracketing import BracketScores
 from syntagma.evaluation.tagging import Confusion
 
 _SHORT = 10  # words in the sentences to which the literature often keeps
 _BASELINES = {"previous": -1, "next": 1}
+
+
+class Table(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: dict[str, list[float]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +35,7 @@ class Scores:
         attachments: Each scored word's gold and predicted head, if there are both.
         upos_accuracy: The percentage of right universal tags, if the system names any.
         with_punctuation: Whether the heads of punctuation were scored.
+        brackets: Bracket F1, if the system gives phrases.
         notes: What could not be scored, and why.
     """
 
@@ -37,6 +45,7 @@ class Scores:
     upos_accuracy: float | None
     with_punctuation: bool
     notes: list[str] = field(default_factory=list)
+    brackets: BracketScores | None = None
 
     @property
     def words(self) -> int:
@@ -59,40 +68,44 @@ class Scores:
                 baseline = _tree_scores(self.attachments.baseline(step))
                 scores |= {f"{name}_word_{key}": value for key, value in baseline.items()}
             scores["adjacent_baseline"] = max(scores[f"{b}_word_directed"] for b in _BASELINES)
+        if self.brackets:
+            names = "bracket_f1", "left_branching_bracket_f1", "right_branching_bracket_f1"
+            scores |= dict(zip(names, self.brackets, strict=True))
         rounded = {name: round(value, 2) for name, value in scores.items()}
         return rounded | ({"notes": self.notes} if self.notes else {})
 
+    def tables(self) -> list[Table]:
+        """The scores of classes, trees and brackets, each beside its baselines."""
+        tables = []
+        if found := self.confusion:
+            taggers = [_tag_scores(table).values() for table in (found, found.as_one_class())]
+            names = "many-to-one", "one-to-one", "V-measure"
+            rows = {name: list(row) for name, *row in zip(names, *taggers, strict=True)}
+            if self.upos_accuracy is not None:
+                rows["UPOS accuracy"] = [self.upos_accuracy, rows["many-to-one"][1]]
+            title = f"Tags ({len(found.classes)} classes, {len(found.tags)} gold)"
+            tables.append(Table(title, ["system", "one class"], rows))
+        if self.attachments:
+            parsers, rows = self.attachments.beside_baselines(), {}
+            for lengths, limit in (f"up to {_SHORT} words", _SHORT), ("all lengths", None):
+                accuracies = [parser.accuracy(limit) for parser in parsers.values()]
+                if accuracies[0].words:
+                    rows[f"directed, {lengths}"] = [x.directed for x in accuracies]
+                    rows[f"undirected, {lengths}"] = [x.undirected for x in accuracies]
+            title = f"Trees ({'with' if self.with_punctuation else 'without'} punctuation)"
+            tables.append(Table(title, list(parsers), rows))
+        if self.brackets:
+            columns = ["system", "left-branch", "right-branch"]
+            tables.append(Table("Brackets", columns, {"unlabelled F1": list(self.brackets)}))
+        return tables
+
     def __repr__(self) -> str:
         blocks = [[f"Sentences: {len(self.pairs):,}   Words: {self.words:,}"]]
-        if self.confusion:
-            blocks.append(self._tag_table(self.confusion))
-        if self.attachments:
-            blocks.append(self._tree_table(self.attachments))
+        for title, columns, rows in self.tables():
+            blocks.append([_row(title, columns), *(_row(f"  {x}", rows[x]) for x in rows)])
         if self.notes:
             blocks.append([f"Note: {note}." for note in self.notes])
         return "\n\n".join(map("\n".join, blocks))
-
-    def _tag_table(self, confusion: Confusion) -> list[str]:
-        title = f"Tags ({len(confusion.classes)} classes, {len(confusion.tags)} gold)"
-        lines = [_row(title, ["system", "one class"])]
-        columns = [_tag_scores(table).values() for table in (confusion, confusion.as_one_class())]
-        for name, *values in zip(("many-to-one", "one-to-one", "V-measure"), *columns, strict=True):
-            lines.append(_row(f"  {name}", values))
-        if self.upos_accuracy is not None:
-            baseline = confusion.as_one_class().many_to_one
-            lines.append(_row("  UPOS accuracy", [self.upos_accuracy, baseline]))
-        return lines
-
-    def _tree_table(self, attachments: Attachments) -> list[str]:
-        title = f"Trees ({'with' if self.with_punctuation else 'without'} punctuation)"
-        lines = [_row(title, ["system", *(f"{name} word" for name in _BASELINES)])]
-        parsers = [attachments, *map(attachments.baseline, _BASELINES.values())]
-        for lengths, limit in (f"up to {_SHORT} words", _SHORT), ("all lengths", None):
-            directed, undirected, words = zip(*(p.accuracy(limit) for p in parsers), strict=True)
-            if words[0]:
-                lines.append(_row(f"  directed, {lengths}", directed))
-                lines.append(_row(f"  undirected, {lengths}", undirected))
-        return lines
 
 
 def evaluate(
@@ -139,8 +152,13 @@ def evaluate(
     if gold_upos and not set(upos) <= {"X", "_"}:
         upos_accuracy = 100 * sum(map(str.__eq__, gold_upos, upos)) / len(upos)
 
-    attachments = None
-    if missing := _missing_heads(pairs):
+    attachments = brackets = None
+    if any(pair.system.brackets for pair in pairs) and not _missing_heads(pairs, ["gold"]):
+        # Heads that a reader finds in induced phrases, by Penn's rules, mean nothing.
+        brackets = BracketScores.of(pairs, with_punctuation=with_punctuation)
+        if not any(pair.gold.brackets for pair in pairs):
+            notes.append("the gold file has no phrases, so each subtree counts as one")
+    elif missing := _missing_heads(pairs, ["gold", "system"]):
         notes += missing
     else:
         attachments = Attachments.collect(pairs, with_punctuation=with_punctuation)
@@ -148,9 +166,9 @@ def evaluate(
             notes.append("no sentence has two words besides punctuation, so no head counts")
         if not tags and not with_punctuation:
             notes.append("without gold tags, punctuation is scored like any other word")
-    if not confusion and not attachments:
+    if not (confusion or attachments or brackets):
         raise SyntagmaError(f"there is nothing to score: {'; '.join(notes)}")
-    return Scores(pairs, confusion, attachments, upos_accuracy, with_punctuation, notes)
+    return Scores(pairs, confusion, attachments, upos_accuracy, with_punctuation, notes, brackets)
 
 
 def _load(
@@ -174,9 +192,9 @@ def _words(pairs: Sequence[Aligned], columns: Sequence[Sequence[str] | None]) ->
     ]
 
 
-def _missing_heads(pairs: Sequence[Aligned]) -> list[str]:
+def _missing_heads(pairs: Sequence[Aligned], sides: Iterable[str]) -> list[str]:
     notes = []
-    for side in "gold", "system":
+    for side in sides:
         lacking = [pair.sentence for pair in pairs if getattr(pair, side).heads is None]
         if len(lacking) == len(pairs):
             notes.append(f"the {side} file has no heads, so trees are not scored")

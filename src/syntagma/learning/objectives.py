@@ -10,7 +10,8 @@ from torch import Tensor
 
 from syntagma.charts import Chart, Structure, Tree
 from syntagma.errors import SyntagmaError
-from syntagma.models import Batch, GenerativeModel
+from syntagma.models import Batch, Gaussian, GenerativeModel
+from syntagma.models.emissions import distinct_vectors
 from syntagma.models.restrictions import Restriction
 
 Objective = Callable[[Chart, Batch], Tensor]
@@ -73,6 +74,25 @@ class Skewed(Adaptive):
                 chart.rescored([power * p + (1 - power) * p0 for p, p0 in pairs]).log_partition()
                 / power
             )
+
+        return objective
+
+
+@dataclass
+class Anchored(Adaptive):
+    """Likelihood, less a weight times how far the flow moves a mean word (Jin et al. 2019)."""
+
+    weight: float
+
+    def given(self, model: GenerativeModel, batch: Batch) -> Objective:
+        if not isinstance(emission := model.emission, Gaussian):
+            raise SyntagmaError("only a Gaussian emission has a flow to anchor")
+
+        def objective(chart: Chart, shard: Batch) -> Tensor:
+            vectors, index = distinct_vectors(shard)
+            moved = (emission.flow(vectors)[0] - vectors).norm(dim=1)[index]
+            mean = shard.layout.total(moved) / shard.layout.lengths
+            return chart.log_partition() - self.weight * mean
 
         return objective
 

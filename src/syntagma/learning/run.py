@@ -13,7 +13,7 @@ from syntagma.cores import spread
 from syntagma.corpus import Corpus
 from syntagma.learning.learners import Learner
 from syntagma.learning.loop import History, train
-from syntagma.models import Batch, GenerativeModel, GivenTags
+from syntagma.models import Batch, GenerativeModel, GivenTags, Pipeline
 from syntagma.parts import Part
 from syntagma.storage import DESCRIPTION, load_part, save_part
 from syntagma.vectors import WordVectors, build_vectors
@@ -50,6 +50,8 @@ class Run:
         names: Example words for universal tags, if the user gave any.
         checkpoints: A folder in which finished stages are kept and looked for.
         progress: Called as stages advance, possibly from several threads.
+        share: Given a key and a way to build some stages, returns them. Runs on one text with one
+            seed can thereby tag it only once.
         histories: Filled with each trained stage's history, one for each restart.
     """
 
@@ -62,6 +64,7 @@ class Run:
     names: Mapping[str, Sequence[str]] | None = None
     checkpoints: Path | None = None
     progress: Callable[[Progress], None] = lambda _: None
+    share: Callable[[str, Callable[[], Pipeline]], Pipeline] = lambda _, build: build()
     histories: dict[str, list[History]] = field(default_factory=dict)
     vectors: WordVectors | None = field(default=None, init=False)
     _batch: Batch | None = field(default=None, init=False)
@@ -94,6 +97,13 @@ class Run:
             save_part(part := build(), folder)
             return part
         return load_part(folder)  # type: ignore[return-value]
+
+    def shared_stages(self, key: str, build: Callable[[], Pipeline]) -> Pipeline:
+        """A pipeline to add to, which another run may have built."""
+        found = self.share(key, build)
+        if found.vectors is not self.vectors:
+            self.vectors, self._batch = found.vectors, None
+        return Pipeline(found.vectors, found.tagger, namer=found.namer)
 
     def train(
         self,

@@ -27,11 +27,17 @@ from syntagma.models.emissions import MIN_VARIANCE, distinct_vectors
 TreeStart = Literal["local", "harmonic", "random"]
 
 
+def rarest(words: Tensor) -> Tensor:
+    """The numbers that occur least often among ``[tokens]``."""
+    counts = words.bincount().cpu()
+    return (counts == counts[counts > 0].min()).nonzero().squeeze(1)
+
+
 def random_categorical(tags: int, data: Batch, generator: torch.Generator) -> Categorical:
-    counts = data.words.bincount(minlength=len(data.forms)).cpu()
-    rare = (counts == counts[counts > 0].min()).nonzero().squeeze(1)
-    rules = Table.random(tags, len(data.forms), generator=generator, smoothing=1e-3)
-    return Categorical(list(data.forms), rules, rare)
+    """Over the words that occur in the data."""
+    words, index = data.words.unique(return_inverse=True)
+    rules = Table.random(tags, len(words), generator=generator, smoothing=1e-3)
+    return Categorical([data.forms[word] for word in words.tolist()], rules, rarest(index))
 
 
 @torch.no_grad()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import torch
 
-from syntagma.charts import Layout, Tree
+from syntagma.charts import Tree
 from syntagma.learning.counting import EM
 from syntagma.learning.learners import Learner, Statistics, estimate, evaluate, expectations
 from syntagma.learning.loop import train
@@ -16,10 +16,9 @@ from syntagma.models import Batch, GenerativeModel
 def fragments_of(data: Batch) -> Batch:
     """Each stretch between punctuation marks as a sentence; only a whole sentence is complete."""
     layout = data.layout
-    starts = ((layout.positions == 0) | data.pauses.roll(1)).nonzero().squeeze(1)
-    parts = Layout(starts.diff(append=starts.new_tensor([len(data.tokens)])))
-    whole = parts.lengths[parts.sentences] == layout.lengths[layout.sentences]
-    return replace(data, layout=parts, pauses=data.pauses & whole)
+    parts = data.split_at((layout.positions == 0) | data.pauses.roll(1))
+    whole = parts.layout.lengths[parts.layout.sentences] == layout.lengths[layout.sentences]
+    return replace(parts, pauses=data.pauses & whole)
 
 
 def filtered(model: GenerativeModel, data: Batch) -> Statistics:

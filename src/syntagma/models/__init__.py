@@ -3,7 +3,7 @@
 from syntagma.models.autoencoder import ArcFeatures, Autoencoder
 from syntagma.models.batch import Batch
 from syntagma.models.biases import Bias, Distance, RuleBias, Separation, WordScores
-from syntagma.models.emissions import Categorical, Emission, Gaussian
+from syntagma.models.emissions import Categorical, Emission, Gaussian, OneClassEach
 from syntagma.models.flows import (
     AdditiveCoupling,
     AffineCoupling,
@@ -16,10 +16,14 @@ from syntagma.models.grammars import DMV, Grammar, MarkovChain
 from syntagma.models.module import Distribution, Module
 from syntagma.models.namer import Namer
 from syntagma.models.parametric import LogLinear, Neural, Parametric
+from syntagma.models.pcfg import PCFG, Bracketer
 from syntagma.models.pieces import pieces_of
 from syntagma.models.pipeline import Parser, Pipeline
+from syntagma.models.recurrent import RecurrentTransitions
+from syntagma.models.reserved import ReservedGaussian
 from syntagma.models.restrictions import DepthBound, Fragments, Restriction
 from syntagma.models.rules import Backoff, Table, Variational
+from syntagma.models.spelling import Convolution, WordFeatures
 from syntagma.models.symbols import Symbols
 from syntagma.models.taggers import ChartTagger, GivenTags, Tagger, numbered
 from syntagma.models.tree_grammars import (
@@ -33,6 +37,7 @@ from syntagma.models.tree_grammars import (
 
 __all__ = [
     "DMV",
+    "PCFG",
     "AdditiveCoupling",
     "AffineCoupling",
     "ArcFeatures",
@@ -42,9 +47,11 @@ __all__ = [
     "Bias",
     "Bigrams",
     "BoundaryModel",
+    "Bracketer",
     "Categorical",
     "ChartTagger",
     "Composition",
+    "Convolution",
     "DepthBound",
     "Distance",
     "Distribution",
@@ -63,9 +70,12 @@ __all__ = [
     "Module",
     "Namer",
     "Neural",
+    "OneClassEach",
     "Parametric",
     "Parser",
     "Pipeline",
+    "RecurrentTransitions",
+    "ReservedGaussian",
     "Restriction",
     "RuleBias",
     "Separation",
@@ -75,6 +85,7 @@ __all__ = [
     "Tagger",
     "TreeGrammar",
     "Variational",
+    "WordFeatures",
     "WordScores",
     "numbered",
     "pieces_of",

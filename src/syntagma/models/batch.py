@@ -78,6 +78,11 @@ class Batch:
         }
         return replace(self, layout=layout, **columns)
 
+    def split_at(self, begins: Tensor) -> Self:
+        """The same tokens, with a new sentence wherever ``[tokens]`` is true."""
+        starts = begins.nonzero().squeeze(1)
+        return replace(self, layout=Layout(starts.diff(append=starts.new_tensor([len(begins)]))))
+
     def select(self, sentences: Tensor) -> Self:
         """The sentences at some indices."""
         layout = Layout(self.layout.lengths[sentences])

@@ -1,6 +1,7 @@
 """How a hidden class produces a word. Each distinct word of a batch is scored once."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from math import log, tau
 
 import torch
@@ -25,6 +26,24 @@ class Emission(Distribution):
         """``[tokens]``, each token's row of :meth:`forward`."""
 
 
+class Vocabulary:
+    """Numbers words; all unseen ones share the number after the last."""
+
+    def __init__(self, forms: Sequence[str]) -> None:
+        self.numbers = {form: number for number, form in enumerate(forms)}
+
+    def types(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The ``[types]`` numbers of a batch's distinct words, and each token's place there."""
+
+        def look_up() -> tuple[Tensor, Tensor]:
+            words, index = batch.words.unique(return_inverse=True)
+            unseen = len(self.numbers)
+            found = [self.numbers.get(batch.forms[word], unseen) for word in words.tolist()]
+            return words.new_tensor(found), index
+
+        return batch.remember(self, look_up)
+
+
 class Categorical(Emission):
     """A distribution over a vocabulary for each tag.
 
@@ -39,19 +58,19 @@ class Categorical(Emission):
     def __init__(self, vocabulary: list[str], rules: Distribution, rare: Tensor) -> None:
         super().__init__()
         self.vocabulary, self.rules, self.rare = vocabulary, rules, nn.Buffer(rare)
-        self.numbers = {form: number for number, form in enumerate(vocabulary)}
+        self.numbers = Vocabulary(vocabulary)
 
     def forward(self, batch: Batch) -> Tensor:
         table = self.rules(None)
         unseen = table[:, self.rare].logsumexp(1, keepdim=True) - log(len(self.rare))
-        return torch.cat([table, unseen], 1).T.index_select(0, self._types(batch)[0])
+        return torch.cat([table, unseen], 1).T.index_select(0, self.numbers.types(batch)[0])
 
     def index(self, batch: Batch) -> Tensor:
-        return self._types(batch)[1]
+        return self.numbers.types(batch)[1]
 
     def statistics(self, counts: Tensor, batch: Batch) -> Tensor:
         totals = counts.new_zeros(len(self.vocabulary) + 1, counts.shape[1], dtype=torch.float64)
-        return totals.index_add_(0, self._types(batch)[0], counts.double())[:-1].T
+        return totals.index_add_(0, self.numbers.types(batch)[0], counts.double())[:-1].T
 
     def estimate(self, statistics: Tensor) -> None:
         self.rules.estimate(statistics)
@@ -59,14 +78,36 @@ class Categorical(Emission):
     def penalty(self) -> Tensor | float:
         return self.rules.penalty()
 
-    def _types(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        def look_up() -> tuple[Tensor, Tensor]:
-            words, index = batch.words.unique(return_inverse=True)
-            unseen = len(self.vocabulary)
-            numbers = [self.numbers.get(batch.forms[word], unseen) for word in words.tolist()]
-            return words.new_tensor(numbers), index
 
-        return batch.remember(self, look_up)
+class OneClassEach(Emission):
+    """Each word has one class. An unseen word may have any, as the rarest words do.
+
+    Args:
+        vocabulary: The words.
+        classes: ``[vocabulary]``.
+        counts: ``[vocabulary]``.
+    """
+
+    def __init__(self, vocabulary: list[str], classes: Tensor, counts: Tensor) -> None:
+        super().__init__()
+        self.vocabulary, self.numbers = vocabulary, Vocabulary(vocabulary)
+        self.classes, self.counts = nn.Buffer(classes), nn.Buffer(counts)
+        sizes, rare = classes.bincount(counts.double()), (counts == counts.min()).double()
+        self.shares = nn.Buffer((counts / sizes[classes]).float())
+        self.unseen = nn.Buffer((classes.bincount(rare) / rare.sum() / sizes).float())
+
+    def forward(self, batch: Batch) -> Tensor:
+        types = self.numbers.types(batch)[0][:, None]
+        known = types.clamp(max=len(self.vocabulary) - 1)
+        scores = self.shares.new_zeros(len(types), len(self.unseen))
+        scores.scatter_(1, self.classes[known], self.shares[known])
+        return scores.where(types == known, self.unseen).log()
+
+    def index(self, batch: Batch) -> Tensor:
+        return self.numbers.types(batch)[1]
+
+    def estimate(self, statistics: Tensor) -> None:
+        """The classes are fixed, and so are their words' shares."""
 
 
 class Gaussian(Emission):

@@ -71,7 +71,7 @@ class MarkovChain(Grammar):
         if emitted is None or biases:
             raise SyntagmaError("a Markov chain needs an emission, and has no arcs to bias")
         transitions = rules["transitions"]
-        uniform = transitions.new_zeros(len(transitions)).log_softmax(0)
+        uniform = transitions.new_zeros(transitions.shape[-1]).log_softmax(0)
         start = rules.get("start", uniform)
         return Chain(emitted[0], transitions, batch.layout, start=start, words=emitted[1])
 

@@ -124,10 +124,11 @@ class Embedding(Module):
 class Neural(Parametric):
     """A network reads the context's embeddings, and its output is matched against each outcome's.
 
-    After Jiang et al. (2016). ``axes`` has an embedding for each axis, the outcome's last.
+    After Jiang et al. (2016). ``axes`` has a module for each axis, the outcome's last, that gives
+    its ``[values, dim]`` vectors.
     """
 
-    def __init__(self, axes: Sequence[Embedding], network: Perceptron, steps: int = 10) -> None:
+    def __init__(self, axes: Sequence[Module], network: Perceptron, steps: int = 10) -> None:
         super().__init__()
         self.axes, self.network, self.steps = nn.ModuleList(axes), network, steps
 

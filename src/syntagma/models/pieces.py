@@ -18,20 +18,23 @@ def pieces_of(batch: Batch, longest: int = LONGEST_PIECE) -> Batch:
     layout = batch.layout
     sizes = layout.total((~batch.punctuation).long())
     kept = (~batch.punctuation | (sizes == 0)[layout.sentences]).nonzero().squeeze(1)
-    sizes = torch.where(sizes == 0, layout.lengths, sizes)
-    begins = torch.zeros_like(kept, dtype=torch.bool)
-    firsts = sizes.cumsum(0) - sizes
-    begins[firsts] = True
-    marks = batch.marks[kept]
-    for first, size in torch.stack([firsts, sizes], 1)[sizes > longest].tolist():
+    return cut_up(batch.take(kept, Layout(sizes.where(sizes > 0, layout.lengths))), longest)
+
+
+def cut_up(batch: Batch, longest: int) -> Batch:
+    """The same tokens, in pieces of at most so many."""
+    layout = batch.layout
+    begins, pauses = layout.positions == 0, batch.pauses.cumsum(0) - batch.pauses.long()
+    for first, size in torch.stack([layout.starts, layout.lengths], 1)[
+        layout.lengths > longest
+    ].tolist():
         end = first + size
         while end - first > longest:
             # Cut at the last mark within reach or, failing that, as late as possible.
-            reach = marks[first : first + longest + 1]
+            reach = pauses[first : first + longest + 1]
             first += int((reach == reach[-1]).int().argmax()) or longest
             begins[first] = True
-    starts = begins.nonzero().squeeze(1)
-    return batch.take(kept, Layout(starts.diff(append=starts.new_tensor([len(kept)]))))
+    return batch.split_at(begins)
 
 
 def join_pieces(batch: Batch, pieces: Batch, heads: Tensor) -> Tensor:

@@ -11,19 +11,21 @@ from syntagma.cores import spread
 from syntagma.models.batch import Batch
 from syntagma.models.generative import GenerativeModel
 from syntagma.models.module import Module
+from syntagma.models.pcfg import Bracketer
 from syntagma.models.pieces import join_pieces, pieces_of
 from syntagma.models.taggers import Tagger
 from syntagma.vectors import WordVectors
 
 
 class Prediction(NamedTuple):
-    """Each field is ``[tokens]``; ``names`` index the labels of the pipeline's namer."""
+    """Each field has a row for each token; ``names`` index the labels of the pipeline's namer."""
 
     tags: Tensor
     tag_confidence: Tensor
     names: Tensor | None = None
     heads: Tensor | None = None
     head_confidence: Tensor | None = None
+    brackets: Tensor | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Prediction"]) -> "Prediction":
@@ -75,7 +77,9 @@ class Pipeline(Module):
         tags, tag_confidence = self.tagger.tag(batch)
         names = self.namer.tag(batch)[0] if self.namer else None
         if not (trees and self.parsers):
-            return Prediction(tags, tag_confidence, names)
+            bracketer = self.tagger if trees and isinstance(self.tagger, Bracketer) else None
+            brackets = bracketer.bracket(batch)[1] if bracketer else None
+            return Prediction(tags, tag_confidence, names, brackets=brackets)
         pieces = pieces_of(batch, min(parser.model.grammar.longest for parser in self.parsers))
         taggings = self.taggings(batch, tags if names is None else names)
         shards = self.parsers[0].model.shards(pieces)
@@ -87,6 +91,11 @@ class Pipeline(Module):
         confidence = torch.zeros_like(tag_confidence).index_copy(0, pieces.tokens, sure)
         confidence = confidence[above].index_copy(0, pieces.tokens, sure)
         return Prediction(tags, tag_confidence, names, heads, confidence)
+
+    def seen_by(self, parser: Parser, batch: Batch) -> Batch:
+        """A corpus as one of the parsers sees it: in tagged pieces."""
+        tags = (parser.tagger or self.namer or self.tagger).tag(batch)[0]
+        return pieces_of(batch.tagged(tags), parser.model.grammar.longest)
 
     def renamed(self, namer: Tagger) -> "Pipeline":
         """A pipeline with other universal tags, whose parsers read what they read before."""

@@ -14,8 +14,12 @@ from syntagma.models.module import Distribution
 FLOOR = 1e-10
 
 
+def floored(scores: Tensor) -> Tensor:
+    return scores.logaddexp(scores.new_tensor(log(FLOOR)))
+
+
 def floored_log_softmax(logits: Tensor) -> Tensor:
-    return logits.log_softmax(-1).logaddexp(logits.new_tensor(log(FLOOR)))
+    return floored(logits.log_softmax(-1))
 
 
 class Table(Distribution):

@@ -71,6 +71,10 @@ class ChartTagger(Tagger):
         labels = [f"{self.labels[x]}.{classes[:i].count(x)}" for i, x in enumerate(classes)]
         return ChartTagger(self.model, labels, torch.arange(len(labels)).to(self.classes))
 
+    def seen(self, batch: Batch) -> Batch:
+        """The sentences as the model scores them."""
+        return batch
+
     def _by_class(self, chart: Chart) -> Tensor:
         states = chart.marginals()
         if self.classes is None:

@@ -7,7 +7,9 @@ from syntagma.recipes import (  # noqa: F401  (importing a recipe registers it)
     estimation,
     grammars,
     hmms,
+    pcfgs,
     regularised,
+    rivals,
     search,
 )
 from syntagma.recipes.kinds import Parsing, parser_recipe, tagger_recipe

@@ -1,5 +1,6 @@
 """The two kinds of recipe, and the steps that all recipes of a kind share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,12 +12,13 @@ from syntagma.errors import SyntagmaError
 from syntagma.learning import EM, Learner, Run
 from syntagma.learning.naming import name_classes
 from syntagma.learning.objectives import as_tree
-from syntagma.learning.priors import PRIORS, Evidence, Heads
+from syntagma.learning.priors import PRIORS, Evidence, Heads, default_biases
 from syntagma.learning.starts import from_trees, start_trees, with_trees
 from syntagma.models import (
     DMV,
     Batch,
     Bias,
+    Bracketer,
     GenerativeModel,
     GivenTags,
     Grammar,
@@ -52,7 +54,8 @@ def tagger_recipe(function: TaggerRecipe) -> TaggerRecipe:
         tagger = function(run, **settings)
         return _named(run, tagger)
 
-    register(function, build, settings_of(function), trees=False)
+    brackets = function.__annotations__.get("return") is Bracketer
+    register(function, build, settings_of(function), trees=False, brackets=brackets)
     return function
 
 
@@ -60,7 +63,8 @@ def tagging(run: Run, recipe: str, **settings: Any) -> Pipeline:
     """The stages before the parser: a tagging recipe's, or the input's own tags."""
     if run.given_tags is None:
         found = find_recipe(recipe)
-        return found.build(run, **found.resolve(settings))
+        values = found.resolve(settings)
+        return run.shared_stages(f"{recipe} {values}", lambda: found.build(run, **values))
     return _named(run, GivenTags.of(run.given_tags))
 
 
@@ -152,10 +156,8 @@ class Parsing:
 
     def guide(self) -> GenerativeModel:
         """A DMV trained under the default recipe's priors, for others to start from."""
-        guided = replace(
-            self, biases=[prior(self.evidence) for prior in PRIORS.values()], restarts=1
-        )
-        return guided.fit("guide", self.dmv(), EM(), epochs=10)
+        guided = replace(self, biases=default_biases(self.evidence), restarts=1)
+        return guided.fit("guide", self.dmv(), EM(), epochs=3)
 
 
 def tables(smoothing: float) -> MakeRules:
@@ -174,7 +176,7 @@ def _prepare(
     restarts: Count = 1,
     decoding: Literal["viterbi", "minimum-risk"] = "viterbi",
 ) -> Parsing:
-    wanted = [name.strip() for name in priors.split(",") if name.strip() not in ("", "none")]
+    wanted = [name for name in re.findall(r"[^\s,+]+", priors) if name != "none"]
     if unknown := [name for name in wanted if name not in PRIORS]:
         raise SyntagmaError(f"there is no prior {unknown[0]!r}; choose from {', '.join(PRIORS)}")
     if heads == "function" and not wanted:

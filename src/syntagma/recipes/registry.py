@@ -43,7 +43,8 @@ class Recipe:
         description: A line that sums it up, and then its source and details.
         build: Takes a :class:`~syntagma.learning.Run`, and every setting as a keyword.
         settings: The type and default of each.
-        trees: Whether it parses.
+        trees: Whether it gives dependency trees.
+        brackets: Whether it gives phrase-structure trees.
         needs_gold: Whether it learns from the input's heads.
         needs_names: Whether it needs universal tags, from ``--names`` or ``--given-tags``.
     """
@@ -53,6 +54,7 @@ class Recipe:
     build: Callable[..., Pipeline]
     settings: Mapping[str, Setting]
     trees: bool
+    brackets: bool = False
     needs_gold: bool = False
     needs_names: bool = False
 

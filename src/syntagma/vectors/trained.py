@@ -45,7 +45,8 @@ def train_vectors(
         raise SyntagmaError("the sentences are read several times; give a list, not an iterator")
     models = gensim_models(f"training {method} vectors")
     settings = {"vector_size": dim, "window": window, "min_count": min_count, "sg": 1}
-    settings |= {"workers": 1, "seed": seed % 2**32}
+    # Thinning out frequent words, as gensim would, takes the function words from a narrow window.
+    settings |= {"sample": 0, "workers": 1, "seed": seed % 2**32}
     if method == "skipgram":
         model = models.Word2Vec(**settings)
     else:

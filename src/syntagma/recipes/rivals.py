@@ -1,0 +1,116 @@
+"""Taggers that use no word vectors, only the words and their spelling."""
+
+from functools import partial
+from typing import Literal
+
+import torch
+
+from syntagma.learning import EM, LBFGS, Adam, Run, annotated
+from syntagma.learning.brown import brown_classes
+from syntagma.learning.starts import rarest
+from syntagma.models import (
+    Categorical,
+    ChartTagger,
+    GenerativeModel,
+    MarkovChain,
+    Neural,
+    OneClassEach,
+    Table,
+    numbered,
+)
+from syntagma.models.flows import Perceptron
+from syntagma.models.parametric import Embedding
+from syntagma.models.recurrent import RecurrentTransitions
+from syntagma.models.spelling import Convolution, WordFeatures
+from syntagma.recipes.kinds import tagger_recipe
+from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole, Width
+
+
+@tagger_recipe
+def feature_hmm(
+    run: Run,
+    *,
+    tags: Tags = 45,
+    restarts: Count = 1,
+    epochs: Whole = 50,
+    learner: Literal["lbfgs", "em"] = "lbfgs",
+    l2: Amount = 0.5,
+) -> ChartTagger:
+    """An HMM whose emissions are log-linear in spelling features.
+
+    Berg-Kirkpatrick et al. (2010), by direct gradient or by modified EM.
+    """
+    data, words = run.batch(vectors=False), run.corpus.forms
+
+    def start(generator: torch.Generator) -> GenerativeModel:
+        chain = MarkovChain(Table.random(tags, tags, generator=generator), Table.uniform(tags))
+        features = WordFeatures.random(words, tags, l2, generator)
+        return GenerativeModel(chain, Categorical(words, features, rarest(data.words)))
+
+    method = LBFGS() if learner == "lbfgs" else EM()
+    model = run.train("feature-hmm", start, data, method, epochs=epochs, restarts=restarts)
+    return ChartTagger(model, numbered(tags))
+
+
+@tagger_recipe
+def neural_hmm(
+    run: Run,
+    *,
+    tags: Tags = 45,
+    restarts: Count = 1,
+    epochs: Whole = 20,
+    variant: Literal["basic", "convolution", "lstm"] = "convolution",
+    hidden: Width = 128,
+    rate: Positive = 0.01,
+    batch_size: Count = 256,
+) -> ChartTagger:
+    """An HMM whose distributions come from networks.
+
+    Tran et al. (2016). With convolution, a word's vector is made from its characters; with lstm,
+    transitions also depend on the words so far.
+    """
+    data, words = run.batch(vectors=False), run.corpus.forms
+    common = [word for word, count in zip(words, run.corpus.counts, strict=True) if count > 1]
+
+    def start(generator: torch.Generator) -> GenerativeModel:
+        embed = partial(Embedding.random, dim=hidden, generator=generator)
+        spelt = (
+            embed(len(words))
+            if variant == "basic"
+            else Convolution.random(words, hidden, generator)
+        )
+        rules = Neural([embed(tags), spelt], Perceptron.random([hidden] * 3, generator))
+        transitions = (
+            RecurrentTransitions.random(common, tags, hidden // 2 + 1, generator)
+            if variant == "lstm"
+            else Neural.random(tags, tags, generator=generator, dim=hidden, hidden=hidden)
+        )
+        chain = MarkovChain(transitions, Table.uniform(tags))
+        return GenerativeModel(chain, Categorical(words, rules, rarest(data.words)))
+
+    learner = Adam(rate, clip=5.0)
+    model = run.train(
+        "neural-hmm", start, data, learner, epochs=epochs, restarts=restarts, batch_size=batch_size
+    )
+    return ChartTagger(model, numbered(tags))
+
+
+@tagger_recipe
+def brown(run: Run, *, tags: Tags = 45) -> ChartTagger:
+    """Brown clustering: one class for each word, by the mutual information of adjacent classes.
+
+    Brown et al. (1992). An unseen word takes the class that suits its context.
+    """
+
+    def cluster() -> GenerativeModel:
+        data, classes = run.batch(vectors=False), torch.from_numpy(brown_classes(run.corpus, tags))
+        chain = MarkovChain(
+            Table.uniform(tags, tags, smoothing=0.1), Table.uniform(tags, smoothing=0.1)
+        )
+        emission = OneClassEach(run.corpus.forms, classes, torch.from_numpy(run.corpus.counts))
+        model = GenerativeModel(chain, emission).to(run.device)
+        tagged = data.tagged(classes.to(run.device)[data.words])
+        EM(annotated, only=["transitions", "start"]).step(model, tagged)
+        return model
+
+    return ChartTagger(run.stage("brown", cluster).to(run.device), numbered(tags))
