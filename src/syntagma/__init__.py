@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from syntagma.errors import SyntagmaError
 
 if TYPE_CHECKING:
+    from syntagma.api.comparing import compare
     from syntagma.api.embedding import make_vectors
     from syntagma.api.induction import induce
     from syntagma.api.model import Model, load
@@ -21,6 +22,7 @@ __all__ = [
     "Parse",
     "SyntagmaError",
     "Word",
+    "compare",
     "convert",
     "download",
     "evaluate",
@@ -32,6 +34,7 @@ __all__ = [
 
 # Loading PyTorch takes seconds, so a name's module is imported only when the name is first used.
 _MODULES = {
+    "api.comparing": ["compare"],
     "api.embedding": ["make_vectors"],
     "api.induction": ["induce"],
     "api.model": ["Model", "load"],

@@ -93,3 +93,11 @@ def test_every_learner_for_chains_trains_the_hmm(learner):
     trained = syntagma.induce(text, recipe="hmm", tags=4, settings=settings)
     untrained = syntagma.induce(text, recipe="hmm", tags=4, settings=settings | {"epochs": 0})
     assert sum(trained.log_likelihood(text)) > sum(untrained.log_likelihood(text))
+
+
+def test_a_neural_grammar_draws_its_embeddings_and_its_sharpness():
+    model = briefly("neural-dmv", toy.treebank(40), given_tags=True)
+    (axes,) = model.plot("embeddings").axes
+    assert {text.get_text().split()[0] for text in axes.texts} == set(toy.WORDS)
+    best, uniform = model.plot("sharpness", toy.treebank(20)).axes[0].lines
+    assert all(0 >= x >= y for x, y in zip(best.get_ydata(), uniform.get_ydata(), strict=True))

@@ -7,15 +7,21 @@ from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING
 
+import torch
+from torch import Tensor
+
+from syntagma.api.analysis import by_chunk
 from syntagma.api.sources import Reading, Text, with_files
 from syntagma.cores import cores
 from syntagma.corpus import Annotated
 from syntagma.errors import SyntagmaError
 from syntagma.evaluation import Scores, evaluate
+from syntagma.models import Batch, Neural
 from syntagma.report import comparison, grammar
 from syntagma.report.analysed import Analysed
 from syntagma.report.figures.canvas import Figure
 from syntagma.report.figures.charts import curves_figure, heatmap_figure
+from syntagma.report.figures.grammars import embedding_figure, sharpness_figure
 from syntagma.report.figures.words import map_figure
 from syntagma.report.maps import word_map
 from syntagma.report.plots import likelihood_curves
@@ -61,6 +67,38 @@ def _curves(model: "Model", _: Text | None) -> Figure:
     return curves_figure(charts)
 
 
+def _embeddings(model: "Model", _: Text | None) -> Figure:
+    """A child's output vectors, whose rows begin with the bare tags in a lexical grammar too."""
+    pipeline = model.pipeline
+    parts = pipeline.parsers[0].model.distributions() if pipeline.parsers else {}
+    neural = [x for name, x in parts.items() if name.endswith("attach") and isinstance(x, Neural)]
+    if not neural:
+        raise SyntagmaError(f"this {model.outcome.recipe} model has no neural grammar")
+    labels = (pipeline.parsers[0].tagger or pipeline.namer or pipeline.tagger).labels
+    glosses = {found.label: " ".join(found.words[:2]) for found in model.classes}
+    rows = [row for row, label in enumerate(labels) if label in glosses or pipeline.namer]
+    captions = [f"{labels[row]} {glosses.get(labels[row], '')}" for row in rows]
+    return embedding_figure(neural[0].axes[-1]().detach().numpy()[rows], captions)
+
+
+def _sharpness(model: "Model", text: Text | None) -> Figure:
+    pipeline = model.pipeline
+    if not pipeline.parsers:
+        raise SyntagmaError(f"this {model.outcome.recipe} model finds no trees")
+    parser = pipeline.parsers[0]
+
+    def measure(batch: Batch) -> Tensor:
+        shards = parser.model.shards(pipeline.seen_by(parser, batch))
+        trees = [parser.trees(shard) for shard in shards]
+        return torch.cat(
+            [torch.stack([x.layout.lengths, x.log_prob(x.argmax())]) for x in trees], 1
+        )
+
+    chunks = by_chunk(pipeline, _sentences(text), measure, model.jobs)
+    lengths, log_probs = torch.cat([found for _, found in chunks], 1).numpy()
+    return sharpness_figure(lengths.astype(int), log_probs.clip(max=0))
+
+
 FIGURES: dict[str, Callable[["Model", Text | None], Figure]] = {
     "tree": _tree,
     "transitions": _transitions,
@@ -68,6 +106,8 @@ FIGURES: dict[str, Callable[["Model", Text | None], Figure]] = {
     "map": _map,
     "confusion": _confusion,
     "curves": _curves,
+    "embeddings": _embeddings,
+    "sharpness": _sharpness,
 }
 
 

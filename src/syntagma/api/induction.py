@@ -1,40 +1,33 @@
 """From a text to a trained model and its files."""
 
-import hashlib
-import json
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
-import torch
-
 from syntagma import __version__
 from syntagma.api import workspace
 from syntagma.api.analysis import annotations, by_chunk
-from syntagma.api.embedding import vectors_for
 from syntagma.api.model import Model
-from syntagma.api.sources import Reading, Rereadable, Text, files_of, tags_of, with_files
+from syntagma.api.runs import Material
+from syntagma.api.sources import Reading, Text, with_files
 from syntagma.cores import cores
-from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Corpus, expand, write
-from syntagma.corpus.names import Names, read_names
+from syntagma.corpus import Corpus, write
+from syntagma.corpus.names import Names
 from syntagma.errors import SyntagmaError
-from syntagma.learning import Progress, Run
+from syntagma.learning import Progress
 from syntagma.models import GivenTags
 from syntagma.models.pipeline import Pipeline, Prediction
-from syntagma.recipes import Recipe, find_recipe
+from syntagma.recipes import find_recipe
 from syntagma.recipes.outcome import Outcome
 from syntagma.report.analysed import Analysed
 from syntagma.report.pages import run_page
 from syntagma.storage import save_part
 
 logger = logging.getLogger("syntagma")
-
-ENOUGH_WORDS = 100_000  # a smaller corpus is topped up with extra text, to train the grammar on
 
 
 def induce(
@@ -88,50 +81,25 @@ def induce(
     values = method.resolve(
         {k: v for k, v in options.items() if v is not None} | dict(settings or {})
     )
-    _check_device(device)
-    items, extra_items = with_files(text), with_files(extra_text)
-    vector_file = None if vectors is None else Path(vectors)
-    large_files = files_of(extra_items) + (expand(vector_file) if vector_file else [])
-    inputs = files_of([*items, Path(names) if isinstance(names, str) else names]) + large_files
-    examples = None if names is None else read_names(names, encoding=encoding)
-    if given_tags and extra_items:
-        raise SyntagmaError("--extra-text has no tags, so it cannot go with --given-tags")
-
-    claim = nullcontext() if output is None else workspace.claim(Path(output), inputs, force)
+    reading = Reading(format, tokenized, encoding)
+    material = Material(
+        with_files(text), reading, with_files(extra_text), vectors, given_tags, names, device
+    )
+    claim = (
+        nullcontext() if output is None else workspace.claim(Path(output), material.files, force)
+    )
     with claim as space, cores(jobs):
-        pairs = list(Reading(format, tokenized, encoding)(items))
-        if not pairs:
-            raise SyntagmaError("the input has no words")
-        extra = Rereadable(extra_items, Reading(None, tokenized, encoding))
-        corpus = Corpus.from_sentences(sentence.forms for sentence, _ in pairs)
+        material.read()
+        pairs, corpus, run = material.pairs, material.corpus, material.run(method, seed)
+        run.progress = progress or run.progress
         logger.info(f"Read {len(corpus.words):,} words in {len(corpus):,} sentences")
-        run = Run(
-            corpus if method.needs_gold else _topped_up(corpus, extra),
-            seed,
-            device,
-            partial(vectors_for, corpus, extra if extra_items else (), vector_file, encoding),
-            given_tags=tags_of(pairs) if given_tags else None,
-            gold_heads=_heads_of(pairs, recipe) if method.needs_gold else None,
-            names=examples,
-            progress=progress or (lambda _: None),
-        )
-        _check_names(method, run)
-        record = {
-            "seed": seed,
-            "given_tags": given_tags,
-            "names": examples,
-            "vectors": vector_file and vector_file.name,
-            "extra_text": [path.name for path in files_of(extra_items)],
-        }
         if space:
-            run.checkpoints = space.checkpoints(
-                _fingerprint([recipe, values, record, device], run, extra, large_files)
-            )
+            run.checkpoints = space.checkpoints(material.fingerprint(run, method, values))
             if run.checkpoints.exists():
                 logger.info(f"Resuming the unfinished run in {output}")
         pipeline = method.build(run, **values).cpu()
-        if vector_file and pipeline.vectors is None:
-            logger.warning(f"The recipe {recipe} did not need the vectors in {vector_file}")
+        if vectors is not None and pipeline.vectors is None:
+            logger.warning(f"The recipe {recipe} did not need the vectors in {vectors}")
 
         chunks = []
         for chunk in by_chunk(pipeline, pairs, pipeline, jobs):
@@ -139,12 +107,13 @@ def induce(
             run.progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
         whole = Prediction.joined([prediction for _, prediction in chunks])
         found = _analysed(corpus, whole, pipeline)
-        lexicon = found.lexicon
-        outcome = Outcome(pipeline, lexicon, recipe, values, record, run.histories, __version__)
+        record, histories = material.record(seed), run.histories
+        outcome = Outcome(pipeline, found.lexicon, recipe, values, record, histories, __version__)
         if space:
             with space.staging() as folder:
-                analysed = (annotations(*chunk, pipeline) for chunk in chunks)
-                write(chain.from_iterable(analysed), folder / workspace.CORPUS)
+                for name in [workspace.CORPUS] + [workspace.BRACKETS] * method.brackets:
+                    analysed = (annotations(*chunk, pipeline) for chunk in chunks)
+                    write(chain.from_iterable(analysed), folder / name)
                 save_part(outcome, folder / workspace.MODEL)
                 fault = _write_report(outcome, found, folder / workspace.REPORT)
             if fault:
@@ -169,49 +138,3 @@ def _write_report(outcome: Outcome, text: Analysed, path: Path) -> Exception | N
         return fault
     path.write_bytes(page)
     return None
-
-
-def _topped_up(corpus: Corpus, extra: Iterable[Sequence[str]]) -> Corpus:
-    def more() -> Iterator[Sequence[str]]:
-        size = len(corpus.words)
-        for sentence in extra:
-            if (size := size + len(sentence)) > ENOUGH_WORDS:
-                return
-            yield sentence
-
-    added = list(more())
-    return Corpus.from_sentences(chain(corpus, added)) if added else corpus
-
-
-def _heads_of(pairs: Sequence[Annotated], recipe: str) -> list[int]:
-    for number, (_, annotation) in enumerate(pairs, 1):
-        if annotation.heads is None:
-            raise SyntagmaError(f"{recipe} learns from gold heads, and sentence {number} has none")
-    return [head for _, annotation in pairs for head in annotation.heads or ()]
-
-
-def _check_names(recipe: Recipe, run: Run) -> None:
-    universal = run.given_tags is not None and set(run.given_tags) <= set(UNIVERSAL_TAGS)
-    if recipe.needs_names and not (run.names or universal):
-        raise SyntagmaError(
-            f"{recipe.name} needs universal tags: give --names, or --given-tags with UPOS"
-        )
-
-
-def _check_device(device: str) -> None:
-    try:
-        torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).splitlines()[0]
-        raise SyntagmaError(f"cannot use the device {device!r}: {reason}") from error
-
-
-def _fingerprint(command: Any, run: Run, extra: Rereadable, large_files: Sequence[Path]) -> str:
-    """Differs between any two runs whose stages could differ."""
-    files = [(str(x), x.stat().st_size, x.stat().st_mtime_ns) for x in large_files if x.is_file()]
-    description = [__version__, command, files, run.given_tags, run.gold_heads]
-    digest = hashlib.sha256(json.dumps(description).encode())
-    for corpus in filter(None, [run.corpus, extra.kept]):
-        for data in json.dumps(corpus.forms).encode(), corpus.words.data, corpus.offsets.data:
-            digest.update(data)
-    return digest.hexdigest()[:16]

@@ -19,11 +19,11 @@ from syntagma.api.workspace import MODEL
 from syntagma.cores import cores, spread
 from syntagma.corpus import Annotated, check_not_input, write
 from syntagma.corpus.names import Names, read_names
-from syntagma.corpus.reader import check_choice
+from syntagma.corpus.reader import check_choice, format_of
 from syntagma.errors import SyntagmaError
 from syntagma.learning import History
 from syntagma.learning.naming import name_classes
-from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags, pieces_of
+from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags
 from syntagma.models.lexicon import WordClass
 from syntagma.models.pipeline import Pipeline
 from syntagma.recipes.outcome import Outcome
@@ -91,14 +91,16 @@ class Model:
         return (Parse(*pair) for pair in pairs)
 
     def apply(self, files: Text, output: str | Path, *, trees: bool = True, **reading: Any) -> int:
-        """Analyse files into one CoNLL-U file, and return the number of sentences.
+        """Analyse files into one file, and return the number of sentences.
+
+        The file is CoNLL-U or, if its name ends in ``.mrg``, a PCFG's brackets.
 
         ``reading`` may hold the ``format``, ``tokenized`` and ``encoding`` of :func:`induce`.
         """
         items = with_files(files)
         check_not_input(output, files_of(items))
         pairs = self.annotate(Reading(**reading)(items), trees)
-        return write(pairs, output, format="conllu")
+        return write(pairs, output, format="mrg" if format_of(Path(output)) == "mrg" else "conllu")
 
     def annotate(self, pairs: Iterable[Annotated], trees: bool = True) -> Iterator[Annotated]:
         """Replace each sentence's annotation with the model's."""
@@ -138,11 +140,10 @@ class Model:
 
         def score(batch: Batch) -> Tensor:
             if asks_tagger and isinstance(tagger, ChartTagger):
-                return _log_likelihoods(tagger.model, batch, batch)
+                return _log_likelihoods(tagger.model, tagger.seen(batch), batch)
             parser = pipeline.parsers[0]
-            tags = (parser.tagger or pipeline.namer or tagger).tag(batch)[0]
             unbiased = GenerativeModel(parser.model.grammar, parser.model.emission)
-            return _log_likelihoods(unbiased, pieces_of(batch.tagged(tags)), batch)
+            return _log_likelihoods(unbiased, pipeline.seen_by(parser, batch), batch)
 
         return self._by_chunk(text, tokenized, lambda batch: score(batch).tolist())
 
@@ -182,7 +183,8 @@ class Model:
         Args:
             name: ``tree`` (of the text's first sentence), ``transitions`` or ``attachments``
                 (counted over the text), ``confusion`` (against a treebank), ``map`` (coloured by
-                class, or by a treebank's tags) or ``curves``.
+                class, or by a treebank's tags) ``curves``, ``embeddings`` (a neural grammar's
+                tags) or ``sharpness`` (of the posterior over the text's parses).
             text: The text or treebank that the figure is drawn from.
         """
         from syntagma.api.figures import FIGURES

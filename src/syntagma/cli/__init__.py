@@ -43,7 +43,9 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         from tqdm import tqdm
 
-        tqdm.write(record.getMessage(), sys.stderr)
+        from syntagma.report.text import harmless
+
+        tqdm.write("\n".join(map(harmless, record.getMessage().split("\n"))), sys.stderr)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

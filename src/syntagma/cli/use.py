@@ -93,9 +93,11 @@ def export(
     map          the words by class, or by gold tag if INPUT is a treebank
     confusion    the classes against the tags of the treebank INPUT
     curves       the likelihood of each stage and restart
+    embeddings   a neural grammar's vectors for its tags
+    sharpness    how likely the best parse of each sentence of INPUT is
 
-    A figure is .svg, .png or .pdf, and needs the [plot] extra. For tree, transitions and
-    attachments, INPUT is by default the corpus that MODEL learnt from.
+    A figure is .svg, .png or .pdf, and needs the [plot] extra. For tree, transitions,
+    attachments and sharpness, INPUT is by default the corpus that MODEL learnt from.
     """
     from syntagma.api.model import model_folder
     from syntagma.api.sources import Reading
@@ -110,7 +112,7 @@ def export(
     pairs: Any = None
     if text is not None or files:
         pairs = Reading(**reading)(files or [text])
-    elif what in {"tree", "transitions", "attachments"}:
+    elif what in {"tree", "transitions", "attachments", "sharpness"}:
         pairs = Reading()(corpus)
     if sentence is not None and not (pairs := list(islice(pairs or (), sentence - 1, sentence))):
         raise syntagma.SyntagmaError(f"the input has no sentence {sentence}")

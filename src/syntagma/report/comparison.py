@@ -12,12 +12,6 @@ from syntagma.report.plots import MOST_CLASSES, Curves, Heatmap, Line
 _LENGTHS = 5, 10, 15, 20, 25, 30, 40, 60  # the longest sentence of each group but the last
 
 
-class Table(NamedTuple):
-    title: str
-    columns: list[str]
-    rows: dict[str, list[float]]
-
-
 class TagRow(NamedTuple):
     """A gold tag's words, and the shares of them with the right class and the right head."""
 
@@ -31,31 +25,6 @@ def gold_analysis(scores: Scores) -> Analysed:
     """The treebank's side, with the tags that were scored, numbered from the commonest."""
     pairs = [(pair.sentence, replace(pair.gold, xpos=pair.gold.tags)) for pair in scores.pairs]
     return Analysed.of(pairs, scores.confusion.tags if scores.confusion else ())
-
-
-def score_tables(scores: Scores) -> list[Table]:
-    """The scores of classes and of trees, each beside its baselines."""
-    tables = []
-    if scores.confusion:
-        taggers = scores.confusion, scores.confusion.as_one_class()
-        rows = {
-            "many-to-one": [tagger.many_to_one for tagger in taggers],
-            "one-to-one": [tagger.one_to_one for tagger in taggers],
-            "V-measure": [tagger.v_measure for tagger in taggers],
-        }
-        if scores.upos_accuracy is not None:
-            rows["UPOS accuracy"] = [scores.upos_accuracy, taggers[1].many_to_one]
-        tables.append(Table("Tags", ["system", "one class"], rows))
-    if scores.attachments:
-        parsers, rows = _parsers(scores.attachments), {}
-        for lengths, limit in ("up to 10 words", 10), ("all lengths", None):
-            found = [parser.accuracy(limit) for parser in parsers.values()]
-            if found[0].words:
-                rows[f"directed, {lengths}"] = [x.directed for x in found]
-                rows[f"undirected, {lengths}"] = [x.undirected for x in found]
-        title = f"Trees, {'with' if scores.with_punctuation else 'without'} punctuation"
-        tables.append(Table(title, list(parsers), rows))
-    return tables
 
 
 def confusion_map(confusion: Confusion) -> Heatmap:
@@ -95,14 +64,6 @@ def accuracy_by_length(attachments: Attachments) -> Curves | None:
         Line(
             name, [(attachments.length[x].mean(), 100 * found.directed[x].mean()) for x in members]
         )
-        for name, found in _parsers(attachments).items()
+        for name, found in attachments.beside_baselines().items()
     ]
     return Curves("Heads by sentence length", ("words in the sentence", "% right"), lines)
-
-
-def _parsers(attachments: Attachments) -> dict[str, Attachments]:
-    return {
-        "system": attachments,
-        "previous word": attachments.baseline(-1),
-        "next word": attachments.baseline(1),
-    }

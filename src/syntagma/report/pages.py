@@ -52,7 +52,7 @@ def evaluation_page(scores: Scores, outcome: Outcome | None) -> str:
         **_shared([system, gold], by_gold_tag),
         version=__version__,
         notes=scores.notes,
-        tables=comparison.score_tables(scores),
+        tables=scores.tables(),
         confusion=confusion and comparison.confusion_map(confusion),
         by_tag=comparison.accuracy_by_tag(scores),
         by_length=attachments and comparison.accuracy_by_length(attachments),
