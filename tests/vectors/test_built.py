@@ -6,6 +6,7 @@ import pytest
 from syntagma.corpus import Corpus
 from syntagma.errors import SyntagmaError
 from syntagma.vectors import WordVectors, adopt_vectors, build_vectors, neighbours
+from syntagma.vectors.built import coordination
 
 
 def toy_language(sentences=400, seed=0):
@@ -85,6 +86,14 @@ def test_extra_text_places_a_word_whose_spelling_misleads():
     assert (vectors.lookup(NOUNS) @ word).mean() > (vectors.lookup(VERBS) @ word).mean()
     with pytest.raises(SyntagmaError, match="iterator"):
         build_vectors(CORPUS, iter(extra))
+
+
+def test_a_coordinator_is_told_from_a_word_with_the_same_neighbours():
+    joined = [[a, "and", a] for a in "xy"] * 2 + [[a, "of", b] for a in "xy" for b in "xy"]
+    text = Corpus.from_sentences(joined * 50)
+    vectors = np.eye(len(text.forms), dtype=np.float32)
+    scores = coordination(text, vectors, marks=np.zeros(len(vectors), bool))
+    assert dict(zip(text.forms, scores[:, 0], strict=True)) == {"and": 1, "of": 0, "x": 0, "y": 0}
 
 
 @pytest.mark.filterwarnings("error")

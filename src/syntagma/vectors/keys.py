@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.corpus import Corpus
+from syntagma.corpus import Corpus, is_punctuation
 from syntagma.vectors.spelling import fold_digits, lower
 
 
@@ -28,7 +28,7 @@ def key_of(form: str, first: bool, usage: Mapping[str, int]) -> str:
     ['The', 'the']
     """
     key = fold_digits(form)
-    if not (first or (len(key) > 1 and key.isupper())):
+    if not (first or (len(key) > 1 and key.isupper())) or is_punctuation(key):
         return key
     lead = usage.get(lower(key), 0) - usage.get(key, 0)
     return lower(key) if lead > 0 or (first and lead == 0) else key

@@ -28,6 +28,7 @@ class Neighbours:
 
     Attributes:
         keys: The vocabulary: the corpus's words, then common words of the further text.
+        text: The corpus in keys, which it numbers in the same way.
         usage: ``[words]``, how often each stands inside a sentence.
         own: ``[words]``, how often each occurs in the corpus.
         counts: ``[words]``, how often each occurs in all.
@@ -36,6 +37,7 @@ class Neighbours:
     """
 
     keys: list[str]
+    text: Corpus
     usage: NDArray[np.int64]
     own: Matrix
     counts: Matrix
@@ -71,6 +73,7 @@ def count_neighbours(corpus: Corpus, extra: Iterable[Sequence[str]], reach: int)
         at[gap] = table[:edge, :unknown].astype(np.float32)
     return Neighbours(
         keys,
+        own,
         np.array([usage[key] for key in keys], np.int64),
         np.bincount(own.words, minlength=edge).astype(np.float32),
         counts[:edge].astype(np.float32),

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from math import ceil
 
 import numpy as np
 from scipy import sparse
@@ -55,6 +56,16 @@ def features(form: str) -> list[str]:
     letters = _letters(form)
     prefixes = ["^" + letters[:size] for size in range(1, min(_LONGEST_PREFIX + 1, len(letters)))]
     return shape(form) + suffixes(form) + prefixes
+
+
+def stems(form: str) -> list[str]:
+    """The beginnings that hold about two thirds of a word or more.
+
+    >>> stems("Walked")
+    ['walk', 'walke', 'walked']
+    """
+    letters = _letters(form)
+    return [letters[:cut] for cut in range(max(2, ceil(0.65 * len(letters))), len(letters) + 1)]
 
 
 def paradigms(forms: Sequence[str]) -> list[list[str]]:
@@ -121,7 +132,7 @@ class Spellings:
     def __init__(self, forms: Sequence[str]) -> None:
         self.names, self.present = shared([features(fold_digits(form)) for form in forms])
 
-    def fit(self, vectors: Matrix, weights: Matrix, penalty: float = 5.0) -> tuple[Speller, Matrix]:
+    def fit(self, vectors: Matrix, weights: Matrix, penalty: float = 8.0) -> tuple[Speller, Matrix]:
         """A speller, and its ``[words, dim]`` guesses for the vocabulary."""
         mean = np.average(vectors, axis=0, weights=weights)
         effects = ridge(self.present, vectors - mean, weights, penalty)
