@@ -22,6 +22,7 @@ from syntagma.models.pipeline import Parser, Pipeline
 from syntagma.models.recurrent import RecurrentTransitions
 from syntagma.models.reserved import ReservedGaussian
 from syntagma.models.restrictions import DepthBound, Fragments, Restriction
+from syntagma.models.roles import RoleBias, Roles, WordOrder
 from syntagma.models.rules import Backoff, Table, Variational
 from syntagma.models.spelling import Convolution, WordFeatures
 from syntagma.models.symbols import Symbols
@@ -77,6 +78,8 @@ __all__ = [
     "RecurrentTransitions",
     "ReservedGaussian",
     "Restriction",
+    "RoleBias",
+    "Roles",
     "RuleBias",
     "Separation",
     "SiblingDMV",
@@ -86,6 +89,7 @@ __all__ = [
     "TreeGrammar",
     "Variational",
     "WordFeatures",
+    "WordOrder",
     "WordScores",
     "numbered",
     "pieces_of",

@@ -24,7 +24,7 @@ class WordScores(NamedTuple):
 
 
 class Bias(Module):
-    """A subclass overrides any of the three methods.
+    """A subclass overrides any of the first three methods.
 
     The first two suit every tree grammar; the third, only those whose tags are observed.
     """
@@ -40,6 +40,10 @@ class Bias(Module):
     def on_words(self, batch: Batch) -> WordScores | None:
         """Reweight particular words and arcs."""
         return None
+
+    def by_class(self) -> "Bias":
+        """As much of this bias as can be said of classes, for a grammar whose tags are latent."""
+        return self
 
 
 class RuleBias(Bias):

@@ -3,30 +3,100 @@
 from functools import partial
 
 import torch
+from torch import Tensor
 
+from syntagma.cores import spread
 from syntagma.learning import EM, Run
-from syntagma.learning.priors import PRIORS, Heads
-from syntagma.learning.starts import start_trees
-from syntagma.models import DMV, GenerativeModel, Parser, Pipeline, Table, pieces_of
-from syntagma.recipes.kinds import evidence_for, tagging
-from syntagma.recipes.registry import Count, Tags, Whole, register, settings_of
+from syntagma.learning.priors import Evidence, Heads, default_biases
+from syntagma.learning.starts import moments
+from syntagma.models import (
+    DMV,
+    Batch,
+    ChartTagger,
+    Gaussian,
+    GenerativeModel,
+    Parser,
+    Pipeline,
+    Table,
+    numbered,
+    pieces_of,
+)
+from syntagma.recipes.hmms import random_chain
+from syntagma.recipes.kinds import tagging
+from syntagma.recipes.registry import Amount, Count, Tags, Whole, register, settings_of
+
+SAMPLE = 200_000  # the most tokens that the parser learns from
+LONGEST = 30  # and the most words in a sentence that its grammar is trained on
+STATES = 24  # finer classes part frequent nouns from rare ones, which then pass for function words
 
 
 def default(
-    run: Run, *, tags: Tags = 17, heads: Heads = "content", restarts: Count = 2, epochs: Whole = 20
+    run: Run,
+    *,
+    tags: Tags = 17,
+    heads: Heads = "content",
+    restarts: Count = 2,
+    opinions: Whole = 6,
+    epochs: Whole = 3,
+    leaves: Amount = 1.0,
+    edges: Amount = 1.0,
+    roots: Amount = 1.0,
+    compounds: Amount = 1.0,
+    direction: Amount = 1.0,
+    capitals: Amount = 1.0,
+    linkers: Amount = 1.0,
+    distance: Amount = 1.0,
+    punctuation: Amount = 1.0,
+    rules: Amount = 1.0,
 ) -> Pipeline:
-    """Classes and trees for any language, from the text alone."""
+    """Classes and trees for any language, from the text alone.
+
+    The function words, predicates and word order are read off the text, with the help of a few
+    more taggings (opinions). Priors over them guide a DMV through a few epochs of EM. The settings
+    from leaves to rules multiply the priors of those names; 0 leaves one out.
+    """
     stages = tagging(run, "default-tagger", tags=tags, restarts=restarts)
-    evidence = evidence_for(run, stages, heads)
-    data = pieces_of(evidence.text).up_to(25)
+    tagger = stages.namer or stages.tagger.finest()
+    text = run.batch(vectors=False).sample(SAMPLE, run.generator("parser sample"))
+    names = [f"opinion {number}" for number in range(opinions) if run.given_tags is None]
+    run.histories |= {name: [] for name in names}  # in this order, whichever finishes first
+    others = spread(partial(_opinion, run, text), names)
+    evidence = Evidence(text.tagged(tagger.tag(text)[0]), tagger.labels, heads, others)
+    biases = default_biases(
+        evidence,
+        leaves=leaves,
+        edges=edges,
+        roots=roots,
+        compounds=compounds,
+        direction=direction,
+        capitals=capitals,
+        linkers=linkers,
+        distance=distance,
+        punctuation=punctuation,
+        rules=rules,
+    )
+
+    def start(_: torch.Generator) -> GenerativeModel:
+        grammar = DMV.of(len(tagger.labels), partial(Table.uniform, smoothing=1.0))
+        return GenerativeModel(grammar, biases=biases)
+
+    model = run.train("parser", start, pieces_of(evidence.text).up_to(LONGEST), EM(), epochs=epochs)
+    parser = Parser(model, None if tagger in (stages.namer, stages.tagger) else tagger)
+    return Pipeline(run.vectors, stages.tagger, [parser], minimum_risk=True, namer=stages.namer)
+
+
+def _opinion(run: Run, text: Batch, name: str) -> Tensor:
+    """``[tokens]``, the states of a small Gaussian HMM whose means start near random words."""
 
     def start(generator: torch.Generator) -> GenerativeModel:
-        grammar = DMV.of(len(evidence.labels), partial(Table.uniform, smoothing=0.1))
-        model = GenerativeModel(grammar, biases=[prior(evidence) for prior in PRIORS.values()])
-        return start_trees(model, data, "harmonic", generator)
+        assert text.vectors is not None and text.rows is not None
+        drawn = text.rows.cpu()[torch.randint(len(text.rows), [STATES], generator=generator)]
+        mean, variance = moments(text)
+        emission = Gaussian((mean + text.vectors[drawn].cpu()) / 2, variance)
+        return GenerativeModel(random_chain(STATES, generator), emission)
 
-    parser = Parser(run.train("parser", start, data, EM(), epochs=epochs))
-    return Pipeline(run.vectors, stages.tagger, [parser], minimum_risk=True, namer=stages.namer)
+    model = run.train(name, start, text, EM(), epochs=12)
+    return ChartTagger(model, numbered(STATES)).tag(text)[0]
 
 
 register(default, default, settings_of(default), trees=True)
