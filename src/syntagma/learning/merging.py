@@ -18,7 +18,7 @@ from syntagma.vectors.algebra import unit_rows
 from syntagma.vectors.spelling import shared, stems
 
 _RARE = 0.2  # the share of tokens that count as rare
-_SIZE = 0.3  # how much a join's cost grows with the sizes of both sides; Ward's method has 1
+_SIZE = 0.4  # how much a join's cost grows with the sizes of both sides; Ward's method has 1
 _PULL = 0.8  # between average linkage at 0 and centroid linkage at 1
 
 
@@ -77,7 +77,7 @@ class States(NamedTuple):
             kinship: The weight of families and openness, which make broad classes.
         """
         scale = np.sqrt(np.average(np.square(self.means).sum(1), weights=self.sizes)) or 1
-        kin = [0.6 * kinship * self.families, kinship * self.openness]
+        kin = [0.8 * kinship * self.families, kinship * self.openness]
         points = np.hstack([self.means / scale, company * self.company, *kin])
         return agglomerate(points, self.sizes, number)
 
