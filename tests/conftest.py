@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 import torch
 import toy
@@ -29,3 +31,12 @@ def induced(gold):
 @pytest.fixture(scope="session")
 def model(induced):
     return syntagma.load(induced)
+
+
+@pytest.fixture(autouse=True)
+def plain_logger():
+    """The command line configures the package's logger; one test must not hand that to the next."""
+    yield
+    logger = logging.getLogger("syntagma")
+    logger.handlers, logger.propagate = [], True
+    logger.setLevel(logging.NOTSET)
