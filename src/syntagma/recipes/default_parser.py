@@ -36,7 +36,7 @@ def default(
     tags: Tags = 17,
     heads: Heads = "content",
     restarts: Count = 2,
-    opinions: Whole = 6,
+    opinions: Whole = 12,
     epochs: Whole = 3,
     leaves: Amount = 1.0,
     edges: Amount = 1.0,
