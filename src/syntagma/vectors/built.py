@@ -22,16 +22,7 @@ from syntagma.vectors.algebra import (
 )
 from syntagma.vectors.keys import firsts
 from syntagma.vectors.neighbours import Neighbours, count_neighbours
-from syntagma.vectors.spelling import (
-    SHAPES,
-    Speller,
-    Spellings,
-    lower,
-    paradigms,
-    shape,
-    shared,
-    suffixes,
-)
+from syntagma.vectors.spelling import SHAPES, Speller, Spellings, lower, shape, shared, suffixes
 from syntagma.vectors.word_vectors import WordVectors
 
 _CONTEXTS = 5000
@@ -46,7 +37,6 @@ def build_vectors(
     dim: int = 48,
     rounds: int = 3,
     shrinkage: float = 10.0,
-    paradigm_weight: float = 0.3,
     suffix_weight: float = 0.25,
     coordination_weight: float = 1.0,
 ) -> WordVectors:
@@ -58,7 +48,6 @@ def build_vectors(
         dim: The length of a vector; a very short text gives fewer dimensions.
         rounds: How many times to describe each word by its neighbours' vectors.
         shrinkage: How many occurrences a word's spelling is worth.
-        paradigm_weight: The weight of the other endings that a rare word's stem takes.
         suffix_weight: The weight of a common word's own ending.
         coordination_weight: The weight of how alike the two words around a word are.
     """
@@ -80,13 +69,9 @@ def build_vectors(
     endings = shared([suffixes(key, 3) for key in keys] + [[]])[1]
     contexts = _contexts(neighbours, endings)
     shapes = indicators(map(shape, keys), {name: column for column, name in enumerate(SHAPES)})
-    stems = truncated_svd(unit_rows(shared(paradigms(keys), 8)[1]), np.ones_like(counts), 16)
     ends = truncated_svd(unit_rows(endings[:-1]), np.sqrt(neighbours.own), 24)
-    written = [
-        shapes.toarray(),
-        paradigm_weight * stems * (20 / (20 + counts))[:, None],
-        suffix_weight * ends * trust,  # a rare word's ending reaches it through the guess
-    ]
+    # A rare word's ending reaches it through the guess.
+    written = [shapes.toarray(), suffix_weight * ends * trust]
     vectors, speller = condense([contexts, *written], 0.5)
     company = [weight * _shares(neighbours.at[offset]) for offset, weight in _OFFSETS.items()]
     for left in reversed(range(rounds)):

@@ -1,8 +1,8 @@
-"""What a word's characters say about it: its shape, its affixes, and its stem's other endings."""
+"""What a word's characters say about it: its shape, its affixes and its stems."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from math import ceil
@@ -17,7 +17,7 @@ from syntagma.vectors.algebra import Matrix, indicators, ridge
 SHAPES = ("capital", "digit", "hyphen", "symbol", "mark")
 
 _DIGITS = re.compile(r"\d+")
-_LONGEST_SUFFIX, _LONGEST_PREFIX, _SHORTEST_STEM = 4, 3, 3
+_LONGEST_SUFFIX, _LONGEST_PREFIX = 4, 3
 
 
 def fold_digits(form: str) -> str:
@@ -66,34 +66,6 @@ def stems(form: str) -> list[str]:
     """
     letters = _letters(form)
     return [letters[:cut] for cut in range(max(2, ceil(0.65 * len(letters))), len(letters) + 1)]
-
-
-def paradigms(forms: Sequence[str]) -> list[list[str]]:
-    """For each word, the other endings that its longest shared stems take.
-
-    >>> paradigms(["walked", "walks", "walking", "table"])
-    [['s', 'ing'], ['ed', 'ing'], ['ed', 's'], []]
-    """
-    words = [_letters(form) for form in forms]
-
-    def cuts(word: str) -> range:
-        return range(len(word), max(_SHORTEST_STEM, len(word) - _LONGEST_SUFFIX) - 1, -1)
-
-    endings = defaultdict(list)
-    for word in dict.fromkeys(words):
-        for cut in cuts(word):
-            endings[word[:cut]].append(word[cut:])
-
-    def others(word: str) -> list[str]:
-        found: list[str] = []
-        for cut in cuts(word):
-            # An ending that starts like the word's own belongs to a longer stem.
-            found += [end for end in endings[word[:cut]][:20] if end[:1] != word[cut : cut + 1]]
-            if len(found) >= 3:
-                break
-        return list(dict.fromkeys(found))
-
-    return [others(word) for word in words]
 
 
 def shared(rows: Sequence[Sequence[str]], least: int = 2) -> tuple[list[str], sparse.csr_array]:
