@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import repeat
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
@@ -104,18 +105,24 @@ class Chain(Chart):
     def _kernel_sum(self, weights: NDArray) -> tuple[NDArray, Sequence[NDArray]]:
         emissions, *rules = (score.detach() for score in self.scores)
         shifts = emissions.amax(1, keepdim=True).nan_to_num(neginf=0.0)
-        peaks = [float(scores.max()) for scores in rules]
-        totals, *counts = kernel.forward_backward(
-            as_array((emissions - shifts).exp_(), emissions.dtype),
+        peaks, tags = [float(scores.max()) for scores in rules], emissions.shape[1]
+        offsets: list[Tensor | float] = [shifts, *peaks]
+        # Impossible tags fill each row up to a whole number of the processor's vectors.
+        size = -(-tags // 8) * 8
+        scaled = [
+            np.zeros(shape, emissions.numpy().dtype)
+            for shape in ((len(emissions), size), (size, size), size, size)
+        ]
+        for scores, shift, out in zip([emissions, *rules], offsets, scaled, strict=True):
+            out[tuple(map(slice, scores.shape))] = (scores - shift).exp_().numpy()
+        totals, emitted, moved, started, ended = kernel.forward_backward(
+            *scaled,
             as_array(shifts.squeeze(1)),
-            *(
-                as_array((scores - peak).exp_(), emissions.dtype)
-                for scores, peak in zip(rules, peaks, strict=True)
-            ),
             as_array(self.words, torch.int64),
             *self._longest_first(),
             weights,
         )
+        counts = emitted[:, :tags], (moved * scaled[1])[:tags, :tags], started[:tags], ended[:tags]
         return totals + (self.layout.lengths.numpy() - 1) * peaks[0] + sum(peaks[1:]), counts
 
     def _kernel_argmax(self) -> Structure:

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from syntagma.cores import spread
 from syntagma.errors import SyntagmaError
-from syntagma.learning.objectives import Adaptive, Objective, likelihood
+from syntagma.learning.objectives import Adaptive, Objective, likelihood, settled
 from syntagma.models import Batch, GenerativeModel
 
 Statistics = dict[str, Tensor]
@@ -41,10 +41,9 @@ def expectations(
     only: Collection[str] | None = None,
 ) -> tuple[float, Statistics]:
     """The total objective, and the sufficient statistics of all distributions or ``only`` some."""
-    if isinstance(objective, Adaptive):
-        if not objective.gives_counts:
-            raise SyntagmaError(f"{type(objective).__name__} gives no counts; it needs a gradient")
-        return expectations(model, batch, objective.given(model, batch), only)
+    if isinstance(objective, Adaptive) and not objective.gives_counts:
+        raise SyntagmaError(f"{type(objective).__name__} gives no counts; it needs a gradient")
+    measure = settled(objective, model, batch)
     parts = model.distributions()
     wanted = [name for name in parts if only is None or name in only]
     with torch.no_grad():
@@ -55,7 +54,7 @@ def expectations(
         scores = {x: shared[x].detach() if x in shared else parts[x](shard) for x in parts}
         inputs = [scores[name].requires_grad_() for name in wanted]
         with torch.enable_grad():
-            total = objective(model.chart(shard, scores), shard).double().sum()
+            total = measure(model.chart(shard, scores), shard).double().sum()
             counts = torch.autograd.grad(total, inputs, materialize_grads=True)
         pairs = zip(wanted, counts, strict=True)
         return total.item(), [parts[name].statistics(count, shard) for name, count in pairs]

@@ -26,6 +26,10 @@ class Adaptive(ABC):
     def given(self, model: GenerativeModel, batch: Batch) -> Objective: ...
 
 
+def settled(objective: Objective | Adaptive, model: GenerativeModel, batch: Batch) -> Objective:
+    return objective.given(model, batch) if isinstance(objective, Adaptive) else objective
+
+
 def likelihood(chart: Chart, batch: Batch) -> Tensor:
     """log Σ p(words, structure), which gives expected counts."""
     return chart.log_partition()

@@ -5,8 +5,7 @@ A flow maps observed vectors to latent ones, the direction that a density needs.
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -24,37 +23,63 @@ class Flow(Module):
         """``[types, dim]``, the vectors that map to ``latent``."""
 
 
-class Perceptron(Module):
-    """Affine maps with a ReLU between them. Each weight is ``[inputs, outputs]``."""
+class AffineCoupling(Flow):
+    """RealNVP (Dinh et al. 2016): each layer scales and shifts one half by a function of the other.
 
-    def __init__(self, weights: Sequence[Tensor], biases: Sequence[Tensor]) -> None:
+    The halves take turns. A layer's network has two hidden layers as wide as a half, as in He et
+    al.'s code. In an odd dimension, the second half has a last entry that stays zero.
+
+    Args:
+        weights: ``[layers, maps, outputs, inputs]``: two hidden layers, the shift, the log-scale.
+        biases: ``[layers, maps, half]``.
+    """
+
+    maps: ClassVar[int] = 4
+
+    def __init__(self, weights: Tensor, biases: Tensor) -> None:
         super().__init__()
-        self.weights, self.biases = nn.ParameterList(weights), nn.ParameterList(biases)
+        self.weights, self.biases = nn.Parameter(weights), nn.Parameter(biases)
 
     @classmethod
-    def random(cls, sizes: Sequence[int], generator: torch.Generator, gain: float = 1.0) -> Self:
-        """Uniform within 1/√inputs, as in ``nn.Linear``; the last map is scaled by ``gain``."""
-        weights, biases = [], []
-        for layer, (inputs, outputs) in enumerate(pairwise(sizes), 2):
-            bound = (gain if layer == len(sizes) else 1.0) / max(inputs, 1) ** 0.5
-            drawn = torch.empty(inputs + 1, outputs).uniform_(-bound, bound, generator=generator)
-            weights.append(drawn[1:].clone())
-            biases.append(drawn[0].clone())
-        return cls(weights, biases)
+    def random(
+        cls, dim: int, layers: int, generator: torch.Generator, *, identity: bool = False
+    ) -> Self:
+        """Uniform within 1/√half, as in ``nn.Linear``; or with outputs of zero, if ``identity``."""
+        half = dim - dim // 2
+        drawn = torch.empty(layers, cls.maps, half + 1, half)
+        drawn.uniform_(-(half**-0.5), half**-0.5, generator=generator)
+        if identity:
+            drawn[:, 2:] = 0
+        return cls(drawn[:, :, 1:].contiguous(), drawn[:, :, 0].contiguous())
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        """``[rows, inputs] -> [rows, outputs]``."""
-        # Indexing a ParameterList costs as much as one of these small products.
-        layers: Any = zip(
-            self.weights._parameters.values(), self.biases._parameters.values(), strict=True
-        )
-        for layer, (weight, bias) in enumerate(layers):
-            inputs = torch.addmm(bias, inputs.relu_() if layer else inputs, weight)
-        return inputs
+    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        dim, halves = vectors.shape[1], _halves(vectors)
+        log_determinant = vectors.new_zeros(len(vectors))
+        for i, network in enumerate(self._networks()):
+            shift, *log_scales = _run(network, halves[i % 2], dim % 2 > i % 2)
+            for log_scale in log_scales:
+                halves[1 - i % 2] = halves[1 - i % 2] * log_scale.exp()
+                log_determinant = log_determinant + log_scale.sum(0)
+            halves[1 - i % 2] = halves[1 - i % 2] + shift
+        return torch.cat(halves)[:dim].T, log_determinant
+
+    def inverse(self, latent: Tensor) -> Tensor:
+        dim, halves = latent.shape[1], _halves(latent)
+        for i, network in reversed(list(enumerate(self._networks()))):
+            shift, *log_scales = _run(network, halves[i % 2], dim % 2 > i % 2)
+            halves[1 - i % 2] = halves[1 - i % 2] - shift
+            for log_scale in log_scales:
+                halves[1 - i % 2] = halves[1 - i % 2] / log_scale.exp()
+        return torch.cat(halves)[:dim].T
+
+    def _networks(self) -> list[list[tuple[Tensor, Tensor]]]:
+        biases, weights = self.biases.flatten(0, 1)[..., None], self.weights.flatten(0, 1)
+        maps = list(zip(biases, weights, strict=True))
+        return [maps[i : i + self.maps] for i in range(0, len(maps), self.maps)]
 
 
-class AdditiveCoupling(Flow):
-    """NICE (Dinh et al. 2014): each layer shifts one half by a function of the other, in turn.
+class AdditiveCoupling(AffineCoupling):
+    """NICE (Dinh et al. 2014): the same with no scale, so that volume is preserved.
 
     >>> flow = AdditiveCoupling.random(dim=5, layers=4, generator=torch.Generator())
     >>> vectors = torch.ones(3, 5)
@@ -63,66 +88,23 @@ class AdditiveCoupling(Flow):
     (True, tensor([0., 0., 0.]))
     """
 
-    outputs_per_dimension: ClassVar[int] = 1
-
-    def __init__(self, networks: Sequence[Perceptron]) -> None:
-        super().__init__()
-        self.networks = nn.ModuleList(networks)
-
-    @classmethod
-    def random(
-        cls, dim: int, layers: int, generator: torch.Generator, *, identity: bool = False
-    ) -> Self:
-        """Networks with two hidden layers half as wide as a vector, as in He et al.'s code."""
-        halves = dim - dim // 2, dim // 2
-        return cls(
-            [
-                Perceptron.random(
-                    [
-                        halves[i % 2],
-                        halves[0],
-                        halves[0],
-                        halves[1 - i % 2] * cls.outputs_per_dimension,
-                    ],
-                    generator,
-                    gain=0.0 if identity else 1.0,
-                )
-                for i in range(layers)
-            ]
-        )
-
-    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        halves, log_determinant = list(vectors.tensor_split(2, 1)), vectors.new_zeros(len(vectors))
-        for i, network in enumerate(self.networks):
-            shift, log_scale = self._change(network(halves[i % 2]))
-            if log_scale is not None:
-                halves[1 - i % 2] = halves[1 - i % 2] * log_scale.exp()
-                log_determinant = log_determinant + log_scale.sum(1)
-            halves[1 - i % 2] = halves[1 - i % 2] + shift
-        return torch.cat(halves, 1), log_determinant
-
-    def inverse(self, latent: Tensor) -> Tensor:
-        halves = list(latent.tensor_split(2, 1))
-        for i, network in reversed(list(enumerate(self.networks))):
-            shift, log_scale = self._change(network(halves[i % 2]))
-            halves[1 - i % 2] = halves[1 - i % 2] - shift
-            if log_scale is not None:
-                halves[1 - i % 2] = halves[1 - i % 2] / log_scale.exp()
-        return torch.cat(halves, 1)
-
-    def _change(self, outputs: Tensor) -> tuple[Tensor, Tensor | None]:
-        return outputs, None
+    maps = 3
 
 
-class AffineCoupling(AdditiveCoupling):
-    """RealNVP (Dinh et al. 2016): each layer also scales the half that it shifts."""
+def _halves(vectors: Tensor) -> list[Tensor]:
+    """``[half, types]`` each: with the long axis last, these small products are the fastest."""
+    return list(nn.functional.pad(vectors.T, (0, 0, 0, vectors.shape[1] % 2)).contiguous().chunk(2))
 
-    outputs_per_dimension = 2
 
-    def _change(self, outputs: Tensor) -> tuple[Tensor, Tensor | None]:
-        shift, log_scale = outputs.tensor_split(2, 1)
-        # Unbounded scales collapse onto a frequent word, whose vector is a point mass.
-        return shift, log_scale.tanh()
+def _run(network: Sequence[tuple[Tensor, Tensor]], hidden: Tensor, padded: bool) -> list[Tensor]:
+    """A layer's shift and any log-scale, with a last row of zeros for a ``padded`` half."""
+    for bias, weight in network[:2]:
+        hidden = torch.addmm(bias, weight, hidden).relu_()
+    outputs = [torch.addmm(bias, weight, hidden) for bias, weight in network[2:]]
+    if padded:
+        outputs = [nn.functional.pad(output[:-1], (0, 0, 0, 1)) for output in outputs]
+    # Unbounded scales collapse onto a frequent word, whose vector is a point mass.
+    return [outputs[0], *map(torch.tanh, outputs[1:])]
 
 
 class InvertibleLinear(Flow):

@@ -55,7 +55,7 @@ class MarkovChain(Grammar):
         start: ``[tags]``; without it the first tag is uniform.
     """
 
-    shard = 1, 2**15
+    shard = 1, 2**16
 
     def __init__(self, transitions: Distribution, start: Distribution | None = None) -> None:
         super().__init__()

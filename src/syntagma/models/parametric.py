@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from syntagma.models.batch import Batch
-from syntagma.models.flows import Perceptron
 from syntagma.models.module import Distribution, Module
+from syntagma.models.perceptron import Perceptron
 from syntagma.models.rules import floored_log_softmax
 
 

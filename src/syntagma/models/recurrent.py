@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from syntagma.errors import SyntagmaError
 from syntagma.models.batch import Batch
 from syntagma.models.emissions import Vocabulary
-from syntagma.models.flows import Perceptron
 from syntagma.models.module import Distribution
+from syntagma.models.perceptron import Perceptron
 from syntagma.models.rules import floored_log_softmax
 
 

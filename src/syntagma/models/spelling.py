@@ -6,9 +6,9 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from syntagma.models.flows import Perceptron
 from syntagma.models.module import Module
 from syntagma.models.parametric import Parametric
+from syntagma.models.perceptron import Perceptron
 
 LONGEST_AFFIX = 3
 LONGEST_SPELLING = 12  # a longer word keeps its start and its end

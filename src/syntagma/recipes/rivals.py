@@ -18,8 +18,8 @@ from syntagma.models import (
     Table,
     numbered,
 )
-from syntagma.models.flows import Perceptron
 from syntagma.models.parametric import Embedding
+from syntagma.models.perceptron import Perceptron
 from syntagma.models.recurrent import RecurrentTransitions
 from syntagma.models.spelling import Convolution, WordFeatures
 from syntagma.recipes.kinds import tagger_recipe

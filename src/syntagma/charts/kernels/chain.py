@@ -3,36 +3,39 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled, compiled_sums
+from syntagma.charts.kernels import add, compiled, compiled_sums
 
-BLOCK = 64  # sentences that advance together, so that each position is one matrix product
+BLOCK = 128  # sentences that advance together, so that each position is one matrix product
 NEGLIGIBLE = 1e-27  # smaller shares are dropped: their products are denormal, and slow
 
 
 @compiled_sums
 def forward_backward(
     emissions: NDArray,
-    shifts: NDArray,
     transitions: NDArray,
     start: NDArray,
     end: NDArray,
+    shifts: NDArray,
     words: NDArray,
     order: NDArray,
     starts: NDArray,
     lengths: NDArray,
     weights: NDArray,
 ) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
-    """Log-partitions, and the counts of emissions, transitions, starts and ends."""
-    tags, dtype = len(start), emissions.dtype
+    """Log-partitions, and the counts of emissions, transitions, starts and ends.
+
+    Those of transitions lack the transitions' own factor.
+    """
+    tags, real = len(start), emissions.dtype.type
     totals = np.zeros(len(order))
     emitted = np.zeros((len(emissions) if len(weights) else 0, tags))
     moved, started, ended = np.zeros((tags, tags)), np.zeros(tags), np.zeros(tags)
     capacity = 0
     for sentence in order[:BLOCK]:
         capacity += lengths[sentence]
-    forward, scales = np.empty((capacity, tags), dtype), np.empty(capacity, dtype)
-    backward, message = np.empty((BLOCK, tags), dtype), np.empty((BLOCK, tags), dtype)
-    pairs = np.empty((tags, tags), dtype)
+    forward, scales = np.empty((capacity, tags), real), np.empty(capacity, real)
+    backward, message = np.empty((BLOCK, tags), real), np.empty((BLOCK, tags), real)
+    pairs = np.empty((tags, tags), real)
 
     for first in range(0, len(order), BLOCK):
         block = order[first : first + BLOCK]
@@ -49,22 +52,18 @@ def forward_backward(
                 before = forward[rows[t - 1] : rows[t - 1] + active]
                 np.dot(before, transitions, forward[row : row + active])
             for s in range(active):
-                word = words[starts[block[s]] + t]
-                alpha, emit = forward[row + s], emissions[word]
-                if t == 0:
-                    for b in range(tags):
-                        alpha[b] = start[b]
-                total = dtype.type(0)
+                i, word, total = row + s, words[starts[block[s]] + t], real(0)
+                for b in range(0 if t else tags):
+                    forward[i, b] = start[b]
                 for b in range(tags):
-                    alpha[b] *= emit[b]
-                    total += alpha[b]
-                scale = scales[row + s] = dtype.type(1 / total if total > 0 else 0)
+                    total += forward[i, b] * emissions[word, b]
+                scale = scales[i] = real(1) / total if total > 0 else real(0)
                 for b in range(tags):
-                    share = alpha[b] * scale
-                    alpha[b] = share if share > dtype.type(NEGLIGIBLE) else dtype.type(0)
+                    share = forward[i, b] * emissions[word, b] * scale
+                    forward[i, b] = share if share > real(NEGLIGIBLE) else real(0)
                 totals[block[s]] += np.log(total) + shifts[word]
                 if t + 1 == lengths[block[s]]:
-                    totals[block[s]] += np.log(_inner(alpha, end))
+                    totals[block[s]] += np.log(_inner(forward[i], end))
         if not len(weights):
             continue
 
@@ -74,25 +73,22 @@ def forward_backward(
                 # β[t, a] = Σ_b transition(a, b) · emit(t + 1, b) · β[t + 1, b]
                 np.dot(message[:continuing], transitions.T, backward[:continuing])
                 np.dot(forward[row : row + continuing].T, message[:continuing], pairs)
-                for a in range(tags):
-                    for b in range(tags):
-                        moved[a, b] += pairs[a, b] * transitions[a, b]
+                add(moved.reshape(-1), pairs.reshape(-1))
             for s in range(active):
-                word = words[starts[block[s]] + t]
-                alpha, beta, scale = forward[row + s], backward[s], scales[row + s]
+                i, word = row + s, words[starts[block[s]] + t]
+                scale = scales[i]
                 if s >= continuing:
-                    weight = weights[block[s]] / _inner(alpha, end) if scale else 0.0
+                    weight = weights[block[s]] / _inner(forward[i], end) if scale else 0.0
                     for b in range(tags):
-                        beta[b] = end[b] * weight
-                        ended[b] += alpha[b] * beta[b]
-                emit, counts, sent = emissions[word], emitted[word], message[s]
+                        backward[s, b] = end[b] * weight
+                        ended[b] += forward[i, b] * backward[s, b]
                 for b in range(tags):
-                    counts[b] += alpha[b] * beta[b]
+                    emitted[word, b] += forward[i, b] * backward[s, b]
                 for b in range(tags):
-                    sent[b] = beta[b] * (emit[b] * scale) if alpha[b] else dtype.type(0)
-                if t == 0:
-                    for b in range(tags):
-                        started[b] += alpha[b] * beta[b]
+                    sent = backward[s, b] * emissions[word, b] * scale
+                    message[s, b] = sent if forward[i, b] > 0 else real(0)
+                for b in range(0 if t else tags):
+                    started[b] += forward[i, b] * backward[s, b]
     return totals, emitted, moved, started, ended
 
 

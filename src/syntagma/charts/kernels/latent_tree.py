@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled
+from syntagma.charts.kernels import add, compiled
 from syntagma.charts.kernels.spans import LOG_RANGE, Rule, best_cut, join, span, split, times
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP
 
@@ -164,8 +164,8 @@ def inside_outside(
                 np.dot(items[SEALED + side].T, outside[ATTACHED + side], pairs[side])
             if not np.isfinite(choices.sum() + pairs.sum()):
                 continue
-            _add(decided.reshape(-1), choices.reshape(-1))
-            _add(attached.reshape(-1), pairs.reshape(-1))
+            add(decided.reshape(-1), choices.reshape(-1))
+            add(attached.reshape(-1), pairs.reshape(-1))
             for a in range(tags):
                 rooted[a] += top[a] * items[WHOLE, -1, a]
             for i, word in enumerate(words[here]):
@@ -173,12 +173,6 @@ def inside_outside(
                     emitted[word, a] += items[HALF + LEFT, i, a] * outside[HALF + LEFT, i, a]
         totals[sentence] = np.log(total)
     return totals, emitted, rooted, attached, decided
-
-
-@compiled
-def _add(total: NDArray, more: NDArray) -> None:
-    for k in range(len(total)):
-        total[k] += more[k]
 
 
 @compiled
