@@ -82,7 +82,7 @@ class LogisticNormal(Learner):
     families: Tensor
     shared: bool = False
     variance: float = 1.0
-    steps: int = 3
+    steps: int = 2
     _experts: dict[str, list[Expert]] = field(default_factory=dict, init=False)
 
     def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
@@ -109,15 +109,21 @@ class LogisticNormal(Learner):
 
     @torch.no_grad()
     def step(self, model: GenerativeModel, batch: Batch) -> float:
-        for _ in range(self.steps):
+        for step in range(self.steps + 1):
             moments = {name: _moments(experts) for name, experts in self._experts.items()}
             weights = {x: m - (m + s / 2).logsumexp(2, True) for x, (m, s) in moments.items()}
             total, counts = _count(model, batch, weights)
             bound = total - sum(x.divergence() for group in self._experts.values() for x in group)
             for name, (means, variances) in moments.items():
                 expected = counts[name].sum(2, True) * (means + variances / 2).softmax(2)
-                for expert in self._experts[name]:
-                    expert.ascend(counts[name], expected, len(self._experts[name]))
+                experts = self._experts[name]
+                for expert in experts if step < self.steps else ():
+                    expert.ascend(counts[name], expected, len(experts))
+                if step == self.steps:
+                    # Refitting moves the mean of a rare context very slowly. Moving prior and
+                    # posteriors together, by iterative scaling, raises the bound far faster.
+                    found, predicted = (x.sum(1, True) + 0.1 for x in (counts[name], expected))
+                    experts[0].mean += len(experts) * (found / predicted).log()
         for name, experts in self._experts.items():
             for expert in experts:
                 expert.refit()

@@ -8,23 +8,24 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from syntagma.charts import Tree
-from syntagma.learning.counting import EM
-from syntagma.learning.learners import estimate, expectations
-from syntagma.learning.objectives import annotated
+from syntagma.charts import Chart, Tree
+from syntagma.learning.learners import Statistics, estimate, expectations
+from syntagma.learning.objectives import annotated, as_tree, with_arcs
 from syntagma.models import (
     Batch,
     Categorical,
     Composition,
-    Distance,
     Flow,
     Gaussian,
     GenerativeModel,
+    Parametric,
     Table,
 )
 from syntagma.models.emissions import MIN_VARIANCE, distinct_vectors
 
-TreeStart = Literal["local", "harmonic", "random"]
+TreeStart = Literal["harmonic", "local", "random", "uniform"]
+
+LOCAL_DRAWS = 20  # He et al. break ties once, which leaves much of the result to that one draw
 
 
 def rarest(words: Tensor) -> Tensor:
@@ -90,17 +91,22 @@ def start_trees(
     Args:
         model: It is changed in place, and returned.
         data: Sentences with tags.
-        start: ``harmonic`` counts all trees, with arcs weighted by 1/distance and by the model's
-            biases. ``local`` counts one tree of short arcs for each sentence, as He et al. (2018)
-            do, and ``random`` the best tree under random scores.
+        start: ``harmonic`` is that of Klein and Manning (2004). ``local`` counts the best trees of
+            short arcs, as He et al. (2018) do, and ``random`` the best under random scores.
+            ``uniform`` changes nothing.
         generator: The source of random choices.
     """
     model.to(data.tokens.device)
-    if start == "harmonic":
-        EM().step(GenerativeModel(model.grammar, biases=[*model.biases, Distance(1.0)]), data)
+    if start == "uniform":
         return model
-    guess = _local if start == "local" else _random
-    return from_trees(model, with_trees(model, data, lambda shard: guess(shard, generator)))
+    if start == "harmonic":
+        return _fitted(model, expectations(model, data, _harmonic)[1])
+    guess, draws = (_local, LOCAL_DRAWS) if start == "local" else (_random, 1)
+    drawn = (with_trees(model, data, lambda shard: guess(shard, generator)) for _ in range(draws))
+    counts = [expectations(model, trees, annotated)[1] for trees in drawn]
+    return _fitted(
+        model, {x: torch.stack([found[x] for found in counts]).mean(0) for x in counts[0]}
+    )
 
 
 def with_trees(model: GenerativeModel, data: Batch, parse: Callable[[Batch], Tensor]) -> Batch:
@@ -110,10 +116,14 @@ def with_trees(model: GenerativeModel, data: Batch, parse: Callable[[Batch], Ten
         return replace(data, heads=data.gather(shards, [parse(shard) for shard in shards]))
 
 
-def from_trees(model: GenerativeModel, data: Batch, steps: int = 1) -> GenerativeModel:
-    """Estimate a model from the data's heads. Shared parameters need several M-steps."""
-    statistics = expectations(model.to(data.tokens.device), data, annotated)[1]
-    for _ in range(steps):
+def from_trees(model: GenerativeModel, data: Batch) -> GenerativeModel:
+    """Estimate a model from the data's heads."""
+    return _fitted(model, expectations(model.to(data.tokens.device), data, annotated)[1])
+
+
+def _fitted(model: GenerativeModel, statistics: Statistics) -> GenerativeModel:
+    """An M-step for shared parameters only approaches its optimum, so a start takes several."""
+    for _ in range(8 if any(isinstance(part, Parametric) for part in model.modules()) else 1):
         estimate(model, statistics)
     return model
 
@@ -130,6 +140,28 @@ def projective(heads: Sequence[int], text: Batch, pieces: Batch) -> Tensor:
     wanted = parents[pieces.tokens]
     arcs = pieces.layout.by_head(pieces.tokens) == wanted[:, None]
     return Tree((wanted < 0).float(), arcs.float(), pieces.layout).best_heads()
+
+
+def _harmonic(chart: Chart, batch: Batch) -> Tensor:
+    """Each word is the root 1/n of the time, and otherwise takes a head by 1/distance."""
+    layout, offsets = batch.layout, batch.layout.offsets()
+    root, arcs, decisions, *second_order = as_tree(chart).scores
+    if second_order:  # these rules belong to no single arc, so whole trees are weighted instead
+        return with_arcs(chart, -offsets.abs().clamp(min=1).log()).log_partition()
+    lengths = layout.lengths[layout.sentences, None]
+    possible = (offsets != 0) & (layout.count(layout.longest) < lengths)
+    nearness = torch.where(possible, 1 / offsets.abs(), 0)
+    shares = torch.nn.functional.normalize(nearness, p=1) * (1 - 1 / lengths)
+    # A head's decisions on each side follow from taking those arcs as independent.
+    sides = (layout.by_head(layout.count(len(root))) * 2 + (offsets > 0)).flatten()
+    children, log_none = (
+        root.new_zeros(2 * len(root)).index_add(0, sides, x.flatten()).view(-1, 2)
+        for x in (shares, (-shares).log1p())
+    )
+    none = log_none.exp()
+    choices = torch.stack([none, 1 - none, 1 - none, children - 1 + none], 2).clamp(min=0)
+    decided = (decisions[:, :, :2].flatten(2) * choices).sum((1, 2))
+    return layout.total(root / lengths[:, 0] + (arcs.mean(2) * shares).sum(1) + decided)
 
 
 def _noise(batch: Batch, generator: torch.Generator, *shape: int) -> Tensor:

@@ -81,6 +81,7 @@ def _latent(
     batch_size: int,
 ) -> GenerativeModel:
     data = task.with_vectors()
+    biases = [bias.by_class() for bias in task.biases]
     observed = dmv(task) if start == "dmv" else None
 
     def begin(generator: torch.Generator) -> GenerativeModel:
@@ -88,9 +89,9 @@ def _latent(
         if observed is None:
             grammar = DMV.of(task.tags, partial(Table.random, generator=generator))
             emission = random_gaussian(task.tags, data, generator, flow)
-            return GenerativeModel(grammar, emission, task.biases)
+            return GenerativeModel(grammar, emission, biases)
         emission = gaussian_from_tags(task.tags, data, flow)
-        return GenerativeModel(deepcopy(observed.grammar), emission, task.biases)
+        return GenerativeModel(deepcopy(observed.grammar), emission, biases)
 
     stopping = {"epochs": epochs, "tolerance": 1e-3, "min_epochs": 6}
     return task.train(name, begin, Adam(rate, clip=5.0), data, batch_size=batch_size, **stopping)
@@ -102,7 +103,7 @@ def gaussian_dmv(
     *,
     epochs: Whole = 15,
     start: LatentStart = "dmv",
-    rate: Positive = 0.01,
+    rate: Positive = 0.03,
     batch_size: Count = 32,
 ) -> GenerativeModel:
     """A DMV whose tags are latent, and emit word vectors from Gaussians.
@@ -120,7 +121,7 @@ def flow_dmv(
     layers: Layers = 8,
     flow: FlowKind = "additive",
     start: LatentStart = "dmv",
-    rate: Positive = 0.01,
+    rate: Positive = 0.03,
     batch_size: Count = 32,
 ) -> GenerativeModel:
     """A Gaussian DMV that emits word vectors through an invertible network.

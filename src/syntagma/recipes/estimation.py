@@ -123,8 +123,8 @@ def _featured(task: Parsing, **settings: float) -> Callable[[torch.Generator], D
     tags, family = task.tags, tag_families(task.evidence.text, task.tags)
 
     def grammar(_: torch.Generator) -> DMV:
-        attach = {0: None}, {2: family}, {3: family}, {2: family, 3: family}, {0: None, 2: None}
-        decide = {1: None}, {2: None}, {1: None, 2: None}, {0: family}, {0: None}
+        attach = {0: None}, {2: family}, {3: family}, {2: family, 3: family}
+        decide = {1: None}, {2: None}, {1: None, 2: None}, {0: family}
         return DMV(
             LogLinear.of([tags], {0: family}, **settings),
             LogLinear.of([2, 1, tags, tags], *attach, **settings),
@@ -140,7 +140,7 @@ def feature_dmv(
     *,
     epochs: Whole = 20,
     learner: Optimiser = "lbfgs",
-    l2: Amount = 0.5,
+    l2: Amount = 3.0,
     start: Start = "harmonic",
 ) -> GenerativeModel:
     """A DMV whose rules share log-linear features, by direct gradient or by modified EM.

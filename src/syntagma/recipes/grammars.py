@@ -51,9 +51,9 @@ def boundary_dmv(task: Parsing, *, epochs: Whole = 15, level: Level = 3) -> Gene
     """Dependency-and-boundary models, which stop by the tag at a phrase's edge.
 
     Spitkovsky et al. (2012). DBM-1 follows a length curriculum, and each later level starts from
-    the one before.
+    the one before. The curriculum starts at 10 words: a small corpus has too few shorter sentences.
     """
-    curriculum = Phases([Within(length, EM()) for length in range(2, epochs + 2)] or [EM()])
+    curriculum = Phases([Within(length, EM()) for length in range(10, epochs + 10)] or [EM()])
     make = partial(BoundaryModel.of, task.tags, rules=tables(1.0))
     model = task.fit("dbm-1", lambda _: make(1), curriculum, epochs=epochs)
     for higher in range(2, level + 1):

@@ -1,5 +1,6 @@
 """The two kinds of recipe, and the steps that all recipes of a kind share."""
 
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -32,11 +33,13 @@ from syntagma.models.pieces import pieces_of
 from syntagma.models.rules import MakeRules
 from syntagma.recipes.registry import Count, Setting, Tags, find_recipe, register, settings_of
 
+logger = logging.getLogger("syntagma")
+
 TaggerRecipe = TypeVar("TaggerRecipe", bound=Callable[..., Tagger])
 ParserRecipe = TypeVar("ParserRecipe", bound=Callable[..., GenerativeModel])
 
 
-Start = Literal["harmonic", "local", "random", "guided"]
+Start = Literal["harmonic", "local", "random", "uniform", "guided"]
 
 
 def tagger_recipe(function: TaggerRecipe) -> TaggerRecipe:
@@ -145,7 +148,7 @@ class Parsing:
         def begin(generator: torch.Generator) -> GenerativeModel:
             model = GenerativeModel(grammar(generator), biases=self.biases)
             if start == "guided":
-                return from_trees(model, data, steps=5)
+                return from_trees(model, data)
             return start_trees(model, data, start, generator)
 
         return self.train(name, begin, learner, **schedule)
@@ -157,7 +160,7 @@ class Parsing:
     def guide(self) -> GenerativeModel:
         """A DMV trained under the default recipe's priors, for others to start from."""
         guided = replace(self, biases=default_biases(self.evidence), restarts=1)
-        return guided.fit("guide", self.dmv(), EM(), epochs=3)
+        return guided.fit("guide", self.dmv(), EM(), "uniform", epochs=3)
 
 
 def tables(smoothing: float) -> MakeRules:
@@ -179,8 +182,6 @@ def _prepare(
     wanted = [name for name in re.findall(r"[^\s,+]+", priors) if name != "none"]
     if unknown := [name for name in wanted if name not in PRIORS]:
         raise SyntagmaError(f"there is no prior {unknown[0]!r}; choose from {', '.join(PRIORS)}")
-    if heads == "function" and not wanted:
-        raise SyntagmaError("--heads acts through priors, and this recipe has none; --set priors=")
     shared = {"tags": tags, "restarts": restarts}
     shared = {name: value for name, value in shared.items() if name in find_recipe(tagger).settings}
     stages = tagging(run, tagger, **shared | tagger_settings)
@@ -211,6 +212,11 @@ def parser_recipe(
             inner = {key[7:]: value for key, value in settings.items() if key.startswith("tagger.")}
             task = _prepare(run, inner, **{name: settings[name] for name in shared})
             model = function(task, **{name: settings[name] for name in own})
+            if settings["heads"] != "content" and not task.biases and "guide" not in run.histories:
+                name = function.__name__.replace("_", "-")
+                logger.warning(
+                    f"--heads acts through priors; {name} has none without --set priors="
+                )
             task.stages.parsers.append(Parser(model))
             task.stages.vectors = run.vectors
             return task.stages

@@ -20,7 +20,7 @@ NASEEM = {
 }
 
 
-@parser_recipe()
+@parser_recipe(max_length=10)
 def unambiguous_edmv(
     task: Parsing,
     *,
@@ -55,7 +55,7 @@ def rules_dmv(task: Parsing, *, epochs: Whole = 20, share: Share = 0.8) -> Gener
     return task.fit("rules-dmv", task.dmv(), learner, epochs=epochs)
 
 
-@parser_recipe()
+@parser_recipe(max_length=10)
 def sparse_dmv(
     task: Parsing,
     *,

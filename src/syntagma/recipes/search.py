@@ -32,7 +32,7 @@ def annealed_dmv(
     task: Parsing,
     *,
     epochs: Whole = 100,
-    first: Power = 0.01,
+    first: Power = 0.3,
     skewed: bool = True,
     start: Start = "harmonic",
 ) -> GenerativeModel:
@@ -148,4 +148,5 @@ def reducibility_dmv(
     After Mareček and Straka (2013).
     """
     stops = reducibility(task.evidence.text, task.tags, weight)
-    return gibbs_dmv(replace(task, biases=[*task.biases, stops]), epochs=epochs, alpha=alpha)
+    biased = replace(task, biases=[*task.biases, stops])
+    return gibbs_dmv(biased, epochs=epochs, alpha=alpha, start="harmonic")
