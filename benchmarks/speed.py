@@ -1,0 +1,213 @@
+"""Throughput beside the peers, all timed in one run. Run it on an otherwise idle machine.
+
+    python benchmarks/speed.py DATA [--only WORD]
+
+H is the words per second of one EM iteration of hmmlearn's GaussianHMM on the WSJ sample.
+"""
+
+import argparse
+import logging
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import torch
+import torch_struct
+from hmmlearn.hmm import GaussianHMM
+
+from syntagma.charts import CKY, LatentTree, Tree, TreeRules
+from syntagma.cores import available_cores, cores, spread
+from syntagma.corpus import Corpus, read, write
+from syntagma.learning import EM, Adam, train
+from syntagma.learning.starts import random_gaussian
+from syntagma.models import DMV, AdditiveCoupling, Batch, GenerativeModel, Table, pieces_of
+from syntagma.recipes.hmms import random_chain
+
+TAGS, DIM = 45, 100
+GENERATOR = torch.Generator().manual_seed(0)
+
+
+def seconds(work, repeats=5):
+    """The median of several runs, after one that warms up."""
+    work()
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return sorted(times)[repeats // 2]
+
+
+def random(*shape):
+    return torch.randn(shape, generator=GENERATOR)
+
+
+def sample(data):
+    """The WSJ sample with random vectors, which cost what real ones do."""
+    corpus = Corpus.from_sentences(x.forms for x, _ in read(data / "wsj/sample.conll"))
+    batch = Batch.of(corpus)
+    return replace(batch, vectors=random(len(corpus.forms), DIM), rows=batch.words)
+
+
+def hmmlearn_speed(text):
+    vectors, lengths = text.vectors[text.rows].double().numpy(), text.layout.lengths.tolist()
+    peer = GaussianHMM(TAGS, "diag", n_iter=1, implementation="scaling", init_params="stc")
+    peer.means_ = 0.1 * random(TAGS, DIM).double().numpy()
+    peer.fit(vectors, lengths).init_params = ""
+    return len(vectors) / seconds(lambda: peer.fit(vectors, lengths), 3)
+
+
+def model_of(grammar, text, layers):
+    flow = AdditiveCoupling.random(DIM, layers, GENERATOR) if layers else None
+    return GenerativeModel(grammar, random_gaussian(TAGS, text, GENERATOR, flow))
+
+
+def hmm(text, layers=0):
+    return model_of(random_chain(TAGS, GENERATOR), text, layers)
+
+
+def latent_dmv(text):
+    return model_of(DMV.of(TAGS, lambda *x: Table.random(*x, generator=GENERATOR)), text, 8)
+
+
+def epochs(models, text, make_learner, batch_size=None):
+    """Words a second, summed over models that train side by side."""
+
+    def epoch(model):
+        train(model, text, make_learner(), epochs=1, batch_size=batch_size)
+
+    with cores():
+        return len(models) * len(text.tokens) / seconds(lambda: spread(epoch, models))
+
+
+def chart_speed(make, sentences):
+    """Sentences a second with counts, from one batch on each core."""
+    jobs = available_cores()
+    charts = [make(sentences) for _ in range(jobs)]
+    with cores():
+        return jobs * sentences / seconds(lambda: spread(lambda x: x.counts(), charts))
+
+
+def peer_speed(distribution, *shapes):
+    """The same for torch-struct, which has all cores for its batch."""
+    scores = [random(*shape).requires_grad_() for shape in shapes]
+
+    def count():
+        inner = tuple(x + 0 for x in scores)  # it needs tensors that are not leaves
+        distribution(inner if len(inner) > 1 else inner[0]).partition.sum().backward()
+
+    return shapes[0][0] / seconds(count, 3)
+
+
+def tree_ratio(length):
+    def make(size):
+        return Tree(random(size * length), random(size * length, length), [length] * size)
+
+    def crf(scores):
+        return torch_struct.DependencyCRF(scores, multiroot=False)
+
+    peer = max(peer_speed(crf, (size, length, length)) for size in (64, 256))
+    return chart_speed(make, 2**18 // length**2) / peer
+
+
+def latent_speed(length=20):
+    rules = TreeRules(
+        *(random(*x).log_softmax(-1) for x in [[TAGS], (2, 1, TAGS, TAGS), (TAGS, 2, 2, 2)])
+    )
+    return length * chart_speed(
+        lambda n: LatentTree(random(n * length, TAGS), rules, [length] * n), 256
+    )
+
+
+def cky_ratio(symbols, length=20):
+    """torch-struct parts its symbols into phrases and words, a third and two thirds by custom."""
+
+    def make(size):
+        rules = random(symbols, symbols**2).log_softmax(1).view(symbols, symbols, symbols)
+        return CKY(random(size * length, symbols), random(symbols), rules, [length] * size)
+
+    phrases, size = symbols // 3, 8
+    shapes = (size, length, symbols - phrases), (size, phrases, symbols, symbols), (size, phrases)
+    return chart_speed(make, 16) / peer_speed(torch_struct.SentCFG, *shapes)
+
+
+def command(*arguments):
+    began = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-m", "syntagma", *map(str, arguments)], check=True, capture_output=True
+    )
+    return time.perf_counter() - began
+
+
+def commands(data, text, h):
+    """Whole commands, start-up included."""
+    with tempfile.TemporaryDirectory() as folder:
+        out, large, result = (Path(folder, x) for x in ("out", "large.txt", "large.conllu"))
+        took = command("induce", data / "wsj/sample.conll", "-o", out)
+        yield "default run, in hmmlearn iterations", took * h / len(text.tokens), "", "at most 60"
+        pairs = list(islice(read(data / "english/lm1b_heldout.txt.gz", tokenized=True), 40_000))
+        write(pairs, large)
+        words = sum(len(sentence.forms) for sentence, _ in pairs)
+        for name, options, target in ("trees", [], 0.5), ("tags only", ["--tags-only"], 2):
+            took = command("apply", out, large, "--tokenized", "-o", result, *options)
+            yield f"apply, a million words, {name}", words / took / h, "H", target
+    yield "syntagma --help", min(command("--help") for _ in range(5)), "s", "at most 0.33"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", default="", help="time only the rows whose name has this")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)
+    text = sample(arguments.data)
+    pieces = pieces_of(text)
+
+    def show(name, value, unit, target):
+        print(f"{name:<50}{value:>9.2f} {unit:<3} target {target}", flush=True)
+
+    def flow_hmm(size, restarts=1):
+        return epochs([hmm(text, 8) for _ in range(restarts)], text, lambda: Adam(0.01), size) / h
+
+    def flow_dmv(data):
+        return epochs([latent_dmv(text)], data, lambda: Adam(0.01, clip=5.0), 32)
+
+    if arguments.only in "memory":  # first, while the peak is still its own
+        with cores():
+            train(latent_dmv(text), pieces, Adam(0.01), epochs=1, batch_size=32)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        show("flow-dmv on all lengths, peak memory", peak, "GB", "at most 1.5")
+    print(f"H = {(h := hmmlearn_speed(text)):,.0f} words a second")
+    rows = [
+        ("Gaussian HMM, EM iteration", lambda: epochs([hmm(text)], text, EM) / h, "H", 70),
+        ("flow-hmm epoch, batches of 32", lambda: flow_hmm(32), "H", 3.1),
+        ("flow-hmm epoch, summed over restarts", lambda: flow_hmm(32, available_cores()), "H", 6),
+        ("flow-hmm epoch, batches of 512", lambda: flow_hmm(512), "H", 12),
+        ("flow-dmv epoch, up to 10 words", lambda: flow_dmv(pieces.up_to(10)) / h, "H", 0.7),
+        ("latent tree chart, length 20", lambda: latent_speed() / h, "H", 1.6),
+        *(
+            (f"tree chart / torch-struct, length {n}", lambda n=n: tree_ratio(n), "x", 10)
+            for n in (10, 20, 40)
+        ),
+        *(
+            (f"CKY chart / torch-struct, {k} symbols", lambda k=k: cky_ratio(k), "x", 2)
+            for k in (30, 90)
+        ),
+    ]
+    for name, measure, unit, target in rows:
+        if arguments.only in name:
+            show(name, measure(), unit, target)
+    if arguments.only in "commands":
+        for row in commands(arguments.data, text, h):
+            show(*row)
+
+
+if __name__ == "__main__":
+    main()
