@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 import scipy.linalg.cython_blas  # noqa: F401  (the kernels' BLAS must be loaded to be limited)
 import torch
@@ -23,7 +23,18 @@ from syntagma.errors import SyntagmaError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+
+class Remote(Protocol):
+    """Other machines, which can run ``size`` calls at once."""
+
+    @property
+    def size(self) -> int: ...
+
+    def __call__(self, function: Callable[[Any], Any], subject: Any) -> Any: ...
+
+
 _jobs = ContextVar("jobs", default=1)
+_remote: ContextVar[Remote | None] = ContextVar("remote", default=None)
 _cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 _libraries = cache(ThreadpoolController)
 
@@ -67,16 +78,17 @@ def available_cores() -> int:
 
 
 @contextmanager
-def cores(jobs: int | None = None) -> Iterator[None]:
-    """Let :func:`spread` use ``jobs`` threads (by default, all cores)."""
+def cores(jobs: int | None = None, remote: Remote | None = None) -> Iterator[None]:
+    """Let :func:`spread` use ``jobs`` threads (by default, all cores), or a cluster's."""
     if jobs is not None and jobs < 1:
         raise SyntagmaError(f"jobs must be at least 1, not {jobs}")
     with _single_threaded:
-        outer = _jobs.set(jobs or available_cores())
+        outer = _jobs.set(remote.size if remote else jobs or available_cores()), _remote.set(remote)
         try:
             yield
         finally:
-            _jobs.reset(outer)
+            _jobs.reset(outer[0])
+            _remote.reset(outer[1])
 
 
 def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -85,17 +97,27 @@ def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
     jobs = min(_jobs.get(), len(items))
     if jobs < 2:
         return [function(item) for item in items]
-    cancelled = threading.Event()
+    cancelled, remote = threading.Event(), _remote.get()
 
     def prepare() -> None:
         _limit_torch()
         _cancelled.set(cancelled)
+        _remote.set(remote)
 
     with ThreadPoolExecutor(jobs, initializer=prepare) as pool:
         try:
             return list(pool.map(function, items))
         finally:
             cancelled.set()
+
+
+def offload(function: Callable[[Item], Result], subject: Item) -> Result:
+    """``function(subject)``, which must have no side effects.
+
+    It runs on the cluster if there is one, and if :func:`spread` has other calls running beside it.
+    """
+    remote = _remote.get()
+    return remote(function, subject) if remote and _cancelled.get() else function(subject)
 
 
 def stop_if_cancelled() -> None:

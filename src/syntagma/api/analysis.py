@@ -1,15 +1,16 @@
 """Running a pipeline over a stream of sentences, a chunk at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice, pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
 from syntagma.api.sources import tags_of
-from syntagma.cores import cores
+from syntagma.cores import Remote, cores, offload, spread
 from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Annotation, Bracket, Corpus
 from syntagma.models import Batch, GivenTags
 from syntagma.models.pipeline import Pipeline, Prediction
@@ -19,20 +20,43 @@ Answer = TypeVar("Answer")
 CHUNK = 100_000  # words analysed at a time, which bounds the memory that a stream needs
 
 
+@dataclass(eq=False)
+class _Question:
+    pipeline: Pipeline
+    ask: Callable[[Batch], Any]
+
+
 def by_chunk(
-    pipeline: Pipeline, pairs: Iterable[Annotated], ask: Callable[[Batch], Answer], jobs: int | None
+    pipeline: Pipeline,
+    pairs: Iterable[Annotated],
+    ask: Callable[[Batch], Answer],
+    jobs: int | None,
+    remote: Remote | None = None,
 ) -> Iterator[tuple[list[Annotated], Answer]]:
-    """Runs of sentences, each with what ``ask`` says of them as a batch for the pipeline."""
-    done = 0
-    for chunk in _chunks(pairs):
+    """Runs of sentences, each with what ``ask`` says of them as a batch for the pipeline.
+
+    A cluster takes a run on each worker; one machine spreads each run over its cores.
+    """
+    question, chunks = _Question(pipeline, ask), _chunks(pairs)
+
+    def answer(numbered: tuple[int, list[Annotated]]) -> Any:
+        first, chunk = numbered
         corpus = Corpus.from_sentences(sentence.forms for sentence, _ in chunk)
-        with cores(jobs), torch.no_grad():
-            batch = Batch.of(corpus, pipeline.vectors)
-            if isinstance(pipeline.tagger, GivenTags):
-                batch = batch.tagged(pipeline.tagger.encode(tags_of(chunk, done + 1)))
-            answer = ask(batch)
-        done += len(chunk)
-        yield chunk, answer
+        tags = tags_of(chunk, first) if isinstance(pipeline.tagger, GivenTags) else None
+        return offload(partial(_answer, corpus, tags), question)
+
+    while group := list(islice(chunks, remote.size if remote else 1)):
+        with cores(jobs, remote):
+            answers = spread(answer, group)
+        yield from zip((chunk for _, chunk in group), answers, strict=True)
+
+
+@torch.no_grad()
+def _answer(corpus: Corpus, tags: list[str] | None, question: _Question) -> Any:
+    batch, tagger = Batch.of(corpus, question.pipeline.vectors), question.pipeline.tagger
+    if isinstance(tagger, GivenTags):
+        batch = batch.tagged(tagger.encode(tags or ()))
+    return question.ask(batch)
 
 
 def annotations(
@@ -58,13 +82,14 @@ def annotations(
         yield sentence, found
 
 
-def _chunks(pairs: Iterable[Annotated]) -> Iterator[list[Annotated]]:
-    chunk, size = [], 0
+def _chunks(pairs: Iterable[Annotated]) -> Iterator[tuple[int, list[Annotated]]]:
+    """Each with the number of its first sentence."""
+    first, chunk, size = 1, [], 0
     for pair in pairs:
         chunk.append(pair)
         size += len(pair[0].forms)
         if size >= CHUNK:
-            yield chunk
-            chunk, size = [], 0
+            yield first, chunk
+            first, chunk, size = first + len(chunk), [], 0
     if chunk:
-        yield chunk
+        yield first, chunk

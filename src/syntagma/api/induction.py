@@ -14,6 +14,7 @@ from syntagma.api.analysis import annotations, by_chunk
 from syntagma.api.model import Model
 from syntagma.api.runs import Material
 from syntagma.api.sources import Reading, Text, with_files
+from syntagma.cluster import connected
 from syntagma.cores import cores
 from syntagma.corpus import Corpus, write
 from syntagma.corpus.names import Names
@@ -49,6 +50,7 @@ def induce(
     encoding: str = "utf-8",
     device: str = "cpu",
     jobs: int | None = None,
+    cluster: str | None = None,
     force: bool = False,
     progress: Callable[[Progress], None] | None = None,
 ) -> Model:
@@ -71,8 +73,9 @@ def induce(
         format: The format of the input files, where their suffix does not say it.
         tokenized: Plain text has one sentence a line, and spaces between its words.
         encoding: The encoding of every file that is read.
-        device: ``cpu``, or a PyTorch device such as ``cuda``.
+        device: ``cpu``, a PyTorch device such as ``cuda``, or ``auto``.
         jobs: How many cores to use; by default, all.
+        cluster: The address of a Dask scheduler, whose workers then do the work.
         force: Replace an earlier result in ``output``.
         progress: Called as each stage advances, possibly from several threads.
     """
@@ -88,10 +91,11 @@ def induce(
     claim = (
         nullcontext() if output is None else workspace.claim(Path(output), material.files, force)
     )
-    with claim as space, cores(jobs):
+    with claim as space, connected(cluster) as remote, cores(jobs, remote):
         material.read()
         pairs, corpus, run = material.pairs, material.corpus, material.run(method, seed)
         run.progress = progress or run.progress
+        run.device = material.device_for(values)
         logger.info(f"Read {len(corpus.words):,} words in {len(corpus):,} sentences")
         if space:
             run.checkpoints = space.checkpoints(material.fingerprint(run, method, values))
@@ -102,7 +106,7 @@ def induce(
             logger.warning(f"The recipe {recipe} did not need the vectors in {vectors}")
 
         chunks = []
-        for chunk in by_chunk(pipeline, pairs, pipeline, jobs):
+        for chunk in by_chunk(pipeline, pairs, pipeline, jobs, remote):
             chunks.append(chunk)
             run.progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
         whole = Prediction.joined([prediction for _, prediction in chunks])

@@ -16,7 +16,8 @@ from syntagma.api.analysis import annotations, by_chunk
 from syntagma.api.results import Document, Parse
 from syntagma.api.sources import Reading, Text, files_of, with_files
 from syntagma.api.workspace import MODEL
-from syntagma.cores import cores, spread
+from syntagma.cluster import connected
+from syntagma.cores import Remote, cores, spread
 from syntagma.corpus import Annotated, check_not_input, write
 from syntagma.corpus.names import Names, read_names
 from syntagma.corpus.reader import check_choice, format_of
@@ -90,22 +91,35 @@ class Model:
         pairs = self.annotate(Reading(tokenized=tokenized)(text), trees)
         return (Parse(*pair) for pair in pairs)
 
-    def apply(self, files: Text, output: str | Path, *, trees: bool = True, **reading: Any) -> int:
+    def apply(
+        self,
+        files: Text,
+        output: str | Path,
+        *,
+        trees: bool = True,
+        cluster: str | None = None,
+        **reading: Any,
+    ) -> int:
         """Analyse files into one file, and return the number of sentences.
 
         The file is CoNLL-U or, if its name ends in ``.mrg``, a PCFG's brackets.
 
-        ``reading`` may hold the ``format``, ``tokenized`` and ``encoding`` of :func:`induce`.
+        ``cluster`` is as for :func:`induce`, and so are ``format``, ``tokenized`` and ``encoding``.
         """
         items = with_files(files)
         check_not_input(output, files_of(items))
-        pairs = self.annotate(Reading(**reading)(items), trees)
-        return write(pairs, output, format="mrg" if format_of(Path(output)) == "mrg" else "conllu")
+        with connected(cluster) as remote:
+            pairs = self.annotate(Reading(**reading)(items), trees, remote)
+            return write(
+                pairs, output, format="mrg" if format_of(Path(output)) == "mrg" else "conllu"
+            )
 
-    def annotate(self, pairs: Iterable[Annotated], trees: bool = True) -> Iterator[Annotated]:
+    def annotate(
+        self, pairs: Iterable[Annotated], trees: bool = True, remote: Remote | None = None
+    ) -> Iterator[Annotated]:
         """Replace each sentence's annotation with the model's."""
         analyse = partial(self.pipeline, trees=trees)
-        for chunk, prediction in by_chunk(self.pipeline, pairs, analyse, self.jobs):
+        for chunk, prediction in by_chunk(self.pipeline, pairs, analyse, self.jobs, remote):
             yield from annotations(chunk, prediction, self.pipeline)
 
     def posteriors(self, text: Text, *, tokenized: bool = False) -> list[NDArray[np.float32]]:

@@ -21,6 +21,7 @@ from syntagma.learning import Run
 from syntagma.recipes import Recipe
 
 ENOUGH_WORDS = 100_000  # a smaller corpus is topped up with extra text, to train the grammar on
+CARD_BATCH = 512
 
 
 @dataclass
@@ -36,7 +37,8 @@ class Material:
     device: str
 
     def __post_init__(self) -> None:
-        _check_device(self.device)
+        if self.device != "auto":
+            _check_device(self.device)
         if self.given_tags and self.extra_items:
             raise SyntagmaError("--extra-text has no tags, so it cannot go with --given-tags")
         self.vectors = None if self.vectors is None else Path(self.vectors)
@@ -65,12 +67,20 @@ class Material:
         return Run(
             self.corpus if recipe.needs_gold else _topped_up(self.corpus, extra),
             seed,
-            self.device,
-            partial(vectors_for, self.corpus, extra, self.vectors, self.reading.encoding),
+            make_vectors=partial(
+                vectors_for, self.corpus, extra, self.vectors, self.reading.encoding
+            ),
             given_tags=tags,
             gold_heads=_heads_of(self.pairs, recipe.name) if recipe.needs_gold else None,
             names=self.names,
         )
+
+    def device_for(self, settings: Mapping[str, Any]) -> str:
+        """A card has no compiled charts, so ``auto`` takes it only for a flow on large batches."""
+        if self.device != "auto":
+            return self.device
+        large = "layers" in settings and settings["batch_size"] >= CARD_BATCH
+        return "cuda" if large and torch.cuda.is_available() else "cpu"
 
     def record(self, seed: int) -> dict[str, Any]:
         """The options to save with a model. It names files, but not where they lie."""
@@ -86,7 +96,7 @@ class Material:
         """Differs between any two runs whose stages could differ."""
         large = [path.resolve() for path in self.large_files if path.is_file()]
         files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in large]
-        command = [recipe.name, settings, self.record(run.seed), self.device, vars(self.reading)]
+        command = [recipe.name, settings, self.record(run.seed), run.device, vars(self.reading)]
         description = [__version__, command, files, run.given_tags, run.gold_heads, more]
         digest = hashlib.sha256(json.dumps(description).encode())
         for corpus in filter(None, [run.corpus, self.extra.kept]):

@@ -41,8 +41,9 @@ def _train(text: Any, output: str | None, **arguments: Any) -> "syntagma.Model":
 @click.option("--restarts", type=int, metavar="N", help="Starts to train from.")
 @options.seed
 @options.settings
-@click.option("--device", metavar="D", default="cpu", help="A PyTorch device.  [default: cpu]")
+@click.option("--device", metavar="D", default="cpu", help="cpu (the default), cuda or auto.")
 @options.jobs
+@options.cluster
 @options.force
 def induce(corpus: tuple[str, ...], output: str, extra_text: tuple[str, ...], **rest: Any) -> None:
     """Learn classes and trees from CORPUS: files, folders, or - for standard input.

@@ -41,6 +41,7 @@ reading = together(
 given_tags = click.option("--given-tags", is_flag=True, help="Parse from the input's own tags.")
 names = click.option("--names", metavar="FILE", help="Example words for universal tags.")
 jobs = click.option("--jobs", type=count, metavar="N", help="Cores to use.  [default: all]")
+cluster = click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler to send work to.")
 seed = click.option("--seed", type=int, default=0, show_default=True, help="Fixes all randomness.")
 force = click.option("--force", is_flag=True, help="Replace an earlier result.")
 tags = click.option("--tags", type=int, metavar="K", help="The number of classes.")

@@ -19,6 +19,7 @@ from syntagma.cli import options
 @options.names
 @click.option("--tags-only", is_flag=True, help="Skip the parser, which takes most of the time.")
 @options.jobs
+@options.cluster
 def apply(
     model: str,
     inputs: tuple[str, ...],

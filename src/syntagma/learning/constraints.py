@@ -123,7 +123,8 @@ class Sparse(Adaptive):
         for _ in range(self.steps):
             ascended = duals + 2 * torch.cat(spread(posteriors, range(len(shards))))
             duals = self._duals = project(ascended, groups, self.strength)
-        return lambda chart, shard: penalised(chart, shards.index(shard)).log_partition()
+        numbers = {int(shard.tokens[0]): i for i, shard in enumerate(shards)}
+        return lambda chart, x: penalised(chart, numbers[int(x.tokens[0])]).log_partition()
 
 
 def project(values: Tensor, groups: Tensor, limit: float) -> Tensor:

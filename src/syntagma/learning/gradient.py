@@ -1,7 +1,7 @@
 """Learners that follow the gradient of the objective through the chart."""
 
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -18,9 +18,6 @@ from syntagma.models import Batch, GenerativeModel
 class Gradient(Learner):
     """Ascends the mean objective of a batch's sentences, less their share of the penalty.
 
-    While it trains, all parameters are views of one vector: an optimiser's cost lies in the number
-    of its tensors, and a flow has dozens of small ones.
-
     Attributes:
         clip: The greatest norm of a gradient.
         only: The names of the distributions to train; by default, all.
@@ -30,54 +27,48 @@ class Gradient(Learner):
     clip: float | None = None
     only: Collection[str] | None = None
     _parameters: list[nn.Parameter] = field(init=False, repr=False)
-    _vector: Tensor = field(init=False, repr=False)
     _optimiser: torch.optim.Optimizer = field(init=False, repr=False)
     _sentences: int = field(init=False, repr=False)
 
     @abstractmethod
-    def optimiser(self, parameters: list[Tensor]) -> torch.optim.Optimizer: ...
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer: ...
 
     def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
         parts = [x for name, x in model.distributions().items() if name in (self.only or [name])]
         self._parameters = list(nn.ModuleList(parts).parameters())
         if not self._parameters:
             raise SyntagmaError("this model has only counts, so a gradient has nothing to move")
-        self._vector = nn.utils.parameters_to_vector(self._parameters).detach()
-        self._optimiser, self._sentences = self.optimiser([self._vector]), len(data)
+        self._optimiser, self._sentences = self.optimiser(self._parameters), len(data)
 
     def step(self, model: GenerativeModel, batch: Batch) -> float:
-        if self._parameters[0].data_ptr() != self._vector.data_ptr():  # new, or taken over
-            self._vector.copy_(nn.utils.parameters_to_vector(self._parameters).detach())
-            nn.utils.vector_to_parameters(self._vector, self._parameters)
         objective = settled(self.objective, model, batch)
         return -float(self._optimiser.step(lambda: self._loss(model, batch, objective))) * len(
             batch
         )
 
     def end(self, model: GenerativeModel) -> None:
-        for parameter in self._parameters:  # as they will be after loading, to the last bit
-            parameter.data = parameter.data.clone()
+        model.zero_grad()
 
     def _loss(self, model: GenerativeModel, batch: Batch, objective: Objective) -> float:
-        """Sets the vector's gradient."""
+        """Sets each parameter's gradient."""
 
-        def differentiate(values: Tensor, weight: float) -> tuple[float, Tensor]:
+        def differentiate(values: Tensor, weight: float) -> tuple[float, Sequence[Tensor]]:
             weights = torch.full_like(values, weight)
             found = torch.autograd.grad(values, self._parameters, weights, materialize_grads=True)
-            total = values.detach().sum(dtype=torch.float64).item()
-            return weight * total, torch.cat([gradient.reshape(-1) for gradient in found])
+            return weight * values.detach().sum(dtype=torch.float64).item(), found
 
         @torch.enable_grad()
-        def of_shard(shard: Batch) -> tuple[float, Tensor]:
+        def of_shard(shard: Batch) -> tuple[float, Sequence[Tensor]]:
             return differentiate(objective(model.chart(shard), shard), -1 / len(batch))
 
         terms = spread(of_shard, model.shards(batch))
         if isinstance(penalty := model.penalty(), Tensor) and penalty.requires_grad:
             terms.append(differentiate(penalty, 1 / self._sentences))
         losses, gradients = zip(*terms, strict=True)
-        gradient = self._vector.grad = sum(gradients[1:], gradients[0])
+        for parameter, *parts in zip(self._parameters, *gradients, strict=True):
+            parameter.grad = sum(parts[1:], parts[0]).contiguous()
         if self.clip is not None:
-            gradient *= (self.clip / gradient.norm()).clamp(max=1)
+            nn.utils.clip_grad_norm_(self._parameters, self.clip)
         return sum(losses)
 
 
@@ -85,7 +76,7 @@ class Gradient(Learner):
 class Adam(Gradient):
     rate: float
 
-    def optimiser(self, parameters: list[Tensor]) -> torch.optim.Optimizer:
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
         return torch.optim.Adam(parameters, self.rate, fused=True)
 
 
@@ -93,7 +84,7 @@ class Adam(Gradient):
 class AdaGrad(Gradient):
     rate: float
 
-    def optimiser(self, parameters: list[Tensor]) -> torch.optim.Optimizer:
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
         return torch.optim.Adagrad(parameters, self.rate)
 
 
@@ -103,7 +94,7 @@ class LBFGS(Gradient):
 
     iterations: int = 5
 
-    def optimiser(self, parameters: list[Tensor]) -> torch.optim.Optimizer:
+    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
         return torch.optim.LBFGS(
             parameters,
             max_iter=self.iterations,

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from functools import partial
 
 import torch
 from torch import Tensor
 
-from syntagma.cores import spread
+from syntagma.cores import offload, spread
 from syntagma.errors import SyntagmaError
 from syntagma.learning.objectives import Adaptive, Objective, likelihood, settled
 from syntagma.models import Batch, GenerativeModel
@@ -59,7 +60,7 @@ def expectations(
         pairs = zip(wanted, counts, strict=True)
         return total.item(), [parts[name].statistics(count, shard) for name, count in pairs]
 
-    totals, statistics = zip(*spread(collect, model.shards(batch)), strict=True)
+    totals, statistics = zip(*spread(partial(offload, collect), model.shards(batch)), strict=True)
     summed = [sum(shards[1:], shards[0]) for shards in zip(*statistics, strict=True)]
     return sum(totals), dict(zip(wanted, summed, strict=True))
 

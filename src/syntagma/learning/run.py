@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import torch
 
-from syntagma.cores import spread
+from syntagma.cores import offload, spread
 from syntagma.corpus import Corpus
 from syntagma.learning.learners import Learner
 from syntagma.learning.loop import History, train
@@ -34,6 +34,19 @@ class Progress(NamedTuple):
 class Fit(Part):
     model: GenerativeModel
     history: History
+
+
+@dataclass
+class _Local:
+    """A callback that becomes None when it is sent to another machine."""
+
+    call: Callable[[History], None]
+
+    def __call__(self, history: History) -> None:
+        self.call(history)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
 
 
 @dataclass
@@ -136,16 +149,13 @@ class Run:
         def fit(restart: int) -> Fit:
             generator = self.generator(f"{name} {restart}")
             model = start(generator).to(self.device)
-            history = train(
-                model,
-                data,
-                deepcopy(learner),
-                epochs=epochs,
-                generator=generator,
-                on_epoch=lambda history: report(restart, len(history.objectives), history),
-                **schedule,
-            )
-            return Fit(model, history)
+            on_epoch = _Local(lambda history: report(restart, len(history.objectives), history))
+
+            def work(data: Batch) -> Fit:
+                options: Any = {"epochs": epochs, "generator": generator, "on_epoch": on_epoch}
+                return Fit(model, train(model, data, deepcopy(learner), **options | schedule))
+
+            return offload(work, data)
 
         def resume(restart: int) -> Fit:
             found = self.stage(f"{name} {restart}", lambda: fit(restart))

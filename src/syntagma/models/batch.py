@@ -62,6 +62,9 @@ class Batch:
         rows, table = (torch.from_numpy(array).to(device) for array in vectors.embed(corpus))
         return replace(batch, vectors=table, rows=rows)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_memory": {}}
+
     def __len__(self) -> int:
         return len(self.layout.lengths)
 
@@ -103,20 +106,23 @@ class Batch:
         enough = int((self.layout.lengths[order].cumsum(0) < tokens).sum()) + 1
         return self.select(order[:enough].sort().values)
 
-    def shards(self, power: int, limit: int) -> list[Self]:
-        """Groups of sentences of like length, in each of which Σ length^power is about equal."""
+    def shards(self, power: int, limit: int, whole: int | None = None) -> list[Self]:
+        """Groups of sentences of like length, in each of which Σ length^power is about equal.
+
+        That sum is at most ``limit``, and a batch is not cut if its own is at most ``whole``.
+        """
 
         def cut() -> list[Self]:
             lengths, order = self.layout.lengths.sort(stable=True)
             work = (lengths**power).cumsum(0)
             total = int(work[-1])
-            if total <= limit:
+            if total <= (whole or limit):
                 return []  # remembering the batch itself would make a reference cycle
             number = 2 * -(-total // (2 * limit))  # even, which suits most numbers of cores
             sizes = ((work - 1) * number // total).unique_consecutive(return_counts=True)[1]
             return [self.select(group) for group in order.split(sizes.tolist())]
 
-        return self.remember(("shards", power, limit), cut) or [self]
+        return self.remember(("shards", power, limit, whole), cut) or [self]
 
     def gather(self, shards: Sequence[Self], values: Sequence[Tensor]) -> Tensor:
         """``[tokens, ...]``, the shards' values for each token, in this batch's order."""

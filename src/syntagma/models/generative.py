@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from syntagma.charts import Chart
 from syntagma.models.batch import Batch
 from syntagma.models.biases import Bias
-from syntagma.models.emissions import Emission
+from syntagma.models.emissions import Emission, Gaussian
 from syntagma.models.grammars import Grammar
 from syntagma.models.module import Distribution, Module
 
@@ -42,4 +42,10 @@ class GenerativeModel(Module):
 
     def shards(self, batch: Batch) -> list[Batch]:
         """A batch cut into pieces of a good size for one chart and one core."""
-        return batch.shards(*self.grammar.shard)
+        power, limit = self.grammar.shard
+        if not batch.tokens.is_cpu:  # a card is filled only by far more work at once
+            return batch.shards(power, 8 * limit)
+        # A flow is so much work for each word that even a mini-batch is worth two cores.
+        return batch.shards(
+            power, limit, limit // 16 if isinstance(self.emission, Gaussian) else None
+        )

@@ -1,0 +1,62 @@
+"""Real worker processes, on loopback."""
+
+import os
+import signal
+
+import pytest
+import toy
+from distributed import Client, LocalCluster
+
+import syntagma
+from syntagma.api import analysis
+from syntagma.models import Grammar
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        LocalCluster(host="127.0.0.1", **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def contents(folder):
+    return {x.relative_to(folder): x.read_bytes() for x in folder.rglob("*") if x.is_file()}
+
+
+def test_a_cluster_gives_the_local_bytes_though_a_worker_dies(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(analysis, "CHUNK", 500)
+    text, options = toy.sentences(), {"recipe": "sparse-dmv", "tags": 5, "restarts": 1}
+    options["settings"] = {
+        "epochs": 3,
+        "tagger": "flow-hmm",
+        "tagger.epochs": 2,
+        "tagger.restarts": 3,
+    }
+    monkeypatch.setattr(Grammar, "shard", (2, 2000))  # so that the parser's E-step has shards
+    syntagma.induce(text, tmp_path / "local", **options)
+    victims = [min(client.run(os.getpid).values())]
+
+    def kill_one(event):
+        if event.stage == "sparse-dmv" and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    address = client.scheduler.address
+    before = client.cluster.scheduler.n_tasks
+    model = syntagma.induce(
+        text, tmp_path / "remote", cluster=address, progress=kill_one, **options
+    )
+    assert not victims and client.cluster.scheduler.n_tasks > before + 10
+    assert contents(tmp_path / "remote") == contents(tmp_path / "local")
+
+    model.apply(text, tmp_path / "again.conllu", cluster=address)
+    assert (tmp_path / "again.conllu").read_bytes() == (
+        tmp_path / "local/corpus.conllu"
+    ).read_bytes()
+
+
+def test_a_bad_address_is_named():
+    with pytest.raises(syntagma.SyntagmaError, match="cannot reach"):
+        syntagma.induce(toy.sentences(5), cluster="nonsense://127.0.0.1")
