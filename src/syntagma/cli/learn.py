@@ -50,7 +50,11 @@ def induce(corpus: tuple[str, ...], output: str, extra_text: tuple[str, ...], **
 
     If it is interrupted, the same command resumes it.
     """
-    _train(list(map(Path, corpus)), output, extra_text=list(map(Path, extra_text)), **rest)
+    try:
+        _train(list(map(Path, corpus)), output, extra_text=list(map(Path, extra_text)), **rest)
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted. The same command resumes.", err=True)
+        raise click.exceptions.Exit(130) from None
 
 
 @click.command()

@@ -24,7 +24,7 @@ class Grammar(Module):
     """Its child modules are its rule distributions, or other grammars."""
 
     # A shard of the corpus holds sentences whose lengths, to this power, sum to this limit.
-    shard: ClassVar[tuple[int, int]] = 2, 2**17
+    shard: tuple[int, int] = 2, 2**17
     longest: ClassVar[int] = LONGEST_PIECE  # longer sentences are parsed in pieces
 
     def distributions(self) -> dict[str, Distribution]:
@@ -60,6 +60,8 @@ class MarkovChain(Grammar):
     def __init__(self, transitions: Distribution, start: Distribution | None = None) -> None:
         super().__init__()
         self.transitions, self.start = transitions, start
+        if transitions.contextual:  # no kernel serves these, and PyTorch pads to the longest
+            self.shard = 2, 2**19
 
     def chart(
         self,

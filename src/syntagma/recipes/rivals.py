@@ -96,10 +96,11 @@ def neural_hmm(
 
 
 @tagger_recipe
-def brown(run: Run, *, tags: Tags = 45) -> ChartTagger:
+def brown(run: Run, *, tags: Tags = 45, restarts: Count = 1) -> ChartTagger:
     """Brown clustering: one class for each word, by the mutual information of adjacent classes.
 
-    Brown et al. (1992). An unseen word takes the class that suits its context.
+    Brown et al. (1992). An unseen word takes the class that suits its context. Nothing in it is
+    random, so all restarts are the same, and one is run.
     """
 
     def cluster() -> GenerativeModel:
