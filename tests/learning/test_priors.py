@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 import toy
@@ -7,7 +8,8 @@ import toy
 import syntagma
 from syntagma.charts import Tree
 from syntagma.corpus import Corpus
-from syntagma.learning.priors import PRIORS, Evidence, default_biases
+from syntagma.learning.priors import PRIORS, Evidence, cues, default_biases
+from syntagma.learning.priors.usage import Usage
 from syntagma.models import DMV, Batch, GenerativeModel, GivenTags, pieces_of
 
 
@@ -78,6 +80,30 @@ def test_the_word_that_stands_alone_heads_a_run(step):
         sentences.append([form for form, _ in words])
         tags += [tag for _, tag in words]
     assert evidence_of(sentences, tags).roles().order.compound * step > 0.9
+
+
+def usage_of(sentences, tags):
+    return Usage(Batch.of(Corpus.from_sentences(sentences)), [np.array(tags)])
+
+
+@pytest.mark.parametrize("lone, expected", [("river", 1), ("River", -1)])
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_head_of_a_run_has_a_capital_only_if_lone_nouns_do(lone, expected, step):
+    usage = usage_of([["by", lone, "of", *["lake", "Bel"][::step]]] * 50, [0, 1, 0, 1, 1] * 50)
+    nominal = usage.taggings[0].astype(float)
+    assert cues.head_first_in_runs(usage, nominal, 1.0) == pytest.approx(expected * step, abs=0.01)
+
+
+def test_a_topic_recurs_more_than_a_word_that_is_spread_evenly():
+    words = [f"w{i}" for i in range(1000)]
+    words[:10], words[50::100] = ["topic"] * 10, ["even"] * 10
+    found = usage_of([words], [0] * 1000).recurrence()
+    assert found[0] > 0.5 and found[50] < -0.3 and found[20] == 0
+
+
+def test_runs_are_counted_against_chance():
+    usage = usage_of([["a", "b", "c", "d"]] * 100, [0, 1, 1, 2] * 100)
+    assert usage.runs()[:2] == pytest.approx(np.log([1 / 26, 101 / 101]))
 
 
 def test_sentences_that_end_alike_are_verb_final():

@@ -35,7 +35,7 @@ def default(
     *,
     tags: Tags = 17,
     heads: Heads = "content",
-    restarts: Count = 2,
+    restarts: Count = 4,
     opinions: Whole = 12,
     epochs: Whole = 3,
     leaves: Amount = 1.0,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import entropy
 
-from syntagma.learning.priors.usage import Usage, Values, relative, total
+from syntagma.learning.priors.usage import Groups, Usage, Values, relative, total
 
 COMMON = 1 / 500  # the share of the text from which a word counts as frequent
 
@@ -18,8 +18,8 @@ def verb_finality(usage: Usage) -> float:
     return float(expit(4 * (first - last - 0.2)))
 
 
-def function_words(usage: Usage, verb_final: float) -> Values:
-    """Frequent, short words of classes that admit few rare words."""
+def function_words(usage: Usage, leaning: Values, verb_final: float) -> Values:
+    """Frequent, short words that lean to one side, of classes that admit few rare words."""
     openness = usage.lift(usage.frequency <= np.quantile(usage.frequency, 0.25))
     frequent = np.log((usage.frequency - 1) / (COMMON * len(usage)) + 0.01)
     closed = frequent - 1.5 * np.log((openness + 0.05) / 0.4)
@@ -28,7 +28,8 @@ def function_words(usage: Usage, verb_final: float) -> Values:
     company = usage.by_class(sum(map(logit, usage.substitutes(guess))) - 2 * logit(guess.mean()))
     # Where verbs come last, the frequent words that end sentences are verbs.
     final = verb_final * np.log1p(usage.lift(usage.last))
-    return expit(2 * (closed + company - np.log(relative(usage.letters)) - final))
+    one_sided = np.abs(leaning) - 0.3
+    return expit(2 * (closed + company + one_sided - np.log(relative(usage.letters)) - final))
 
 
 def lean(usage: Usage) -> Values:
@@ -59,7 +60,9 @@ def predicate_scores(usage: Usage, function: Values, verb_final: float) -> Value
         usage.by_class(usage.before(function * usage.log_lift(1 / usage.length)))
     )
     final = standardised(usage.log_lift(usage.last))
-    return standardised(clausal - left - right + 4 * verb_final * final)
+    # Nouns name the topic, so they recur within a passage; and unlike verbs they come in runs.
+    topical, runs = standardised(usage.by_class(usage.recurrence())), standardised(usage.runs())
+    return standardised(clausal - left - right - topical - runs + 4 * verb_final * final)
 
 
 def predicates(scores: Values) -> Values:
@@ -94,18 +97,31 @@ def prepositional(function: Values, leaning: Values) -> float:
     return float(expit(40 * (np.mean(function * leaning) - 0.08)))
 
 
-def head_first_in_runs(usage: Usage, nominal: Values) -> float:
-    """From -1 to 1. Of two nominals in a row, the head is the one that also occurs alone."""
+def head_first_in_runs(usage: Usage, nominal: Values, prepositional: float) -> float:
+    """From -1 to 1. Of two nominals in a row, the head is the more like those that stand alone."""
     found = nominal > 0.5
     begins, ends = (found & ~near(found, False) for near in (usage.before, usage.after))
-    common = found & ~usage.name
+    alone, common = begins & ends, found & ~usage.name
     pairs = np.flatnonzero(begins & common & usage.after(ends & common, False))
-    alone = np.bincount(usage.words, begins & ends)
-    first, second = (
-        np.sqrt(alone * np.bincount(usage.words[x], minlength=len(alone))).sum() + 1
-        for x in (pairs, pairs + 1)
-    )
-    return float(np.tanh(20 * np.log(first / second)))
+
+    def likeness(groups: Groups) -> float:
+        lone = np.bincount(groups, alone & common)
+        first, second = (
+            np.sqrt(lone * np.bincount(groups[x], minlength=len(lone))).sum() + 1
+            for x in (pairs, pairs + 1)
+        )
+        return float(np.log(first / second))
+
+    # Only function words mark off runs of nominals; languages with few put modifiers first.
+    alike = likeness(usage.words) + 1.5 * np.mean([likeness(tags) for tags in usage.taggings])
+    marked_off = prepositional * alike - 0.3 * (1 - prepositional)
+
+    # A name modifies the common noun next to it; but where all nouns have capitals, so do heads.
+    lettered = found & ~usage.first & (usage.capital | common)
+    change = (usage.after(usage.capital) - usage.capital)[lettered & usage.after(lettered, False)]
+    capital_second = change.sum() / (np.abs(change).sum() + 20)
+    capital_heads = (alone & usage.capital).sum() / (alone.sum() + 1)
+    return float(np.tanh(20 * (marked_off + capital_second * (1 - 2 * capital_heads))))
 
 
 def _neighbours(usage: Usage, values: Values, side: Values) -> Values:

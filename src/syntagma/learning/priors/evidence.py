@@ -71,8 +71,7 @@ def _roles(evidence: Evidence) -> Roles:
 
     leaf, linker, _, _, nominal, lean = ((1 - trust) * inferred + trust * of_classes[tags]).T
     prepositional = cues.prepositional(leaf + linker, lean)
-    # Only function words mark off runs of nominals; languages with few put modifiers first.
-    compound = prepositional * cues.head_first_in_runs(usage, nominal) - (1 - prepositional)
+    compound = cues.head_first_in_runs(usage, nominal, prepositional)
     order = WordOrder(clause=1 - 2 * verb_final, phrase=2 * prepositional - 1, compound=compound)
     by_word, by_class = (torch.from_numpy(table).float() for table in (of_words, of_classes))
     return Roles(usage.vocabulary, by_word, by_class, trust, order).to(whole.tags.device)
@@ -80,7 +79,8 @@ def _roles(evidence: Evidence) -> Roles:
 
 def _inferred(usage: Usage, verb_final: float, heads: Heads) -> Values:
     """``[tokens, fields]``, the fields of :class:`Role` from the text alone."""
-    function, lean = cues.function_words(usage, verb_final), cues.lean(usage)
+    lean = cues.lean(usage)
+    function = cues.function_words(usage, lean, verb_final)
     scores = cues.predicate_scores(usage, function, verb_final)
     verb = (1 - function) * cues.predicates(scores)
     linker = function * cues.linking(usage, function, lean) * (heads == "function")

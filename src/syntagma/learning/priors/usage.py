@@ -10,6 +10,8 @@ from syntagma.models import Batch
 Values = NDArray[np.float64]
 Groups = NDArray[np.int64]
 
+PASSAGE = 50  # words that are likely to share a topic
+
 
 class Usage:
     """Every array is ``[tokens]``.
@@ -27,7 +29,8 @@ class Usage:
         length: The length of the token's sentence.
         first: Whether it begins the sentence; ``last``, whether it ends it.
         opening: Whether it begins a stretch between marks; ``closing``, whether it ends one.
-        name: Whether it is a number, or has a capital in mid-sentence.
+        capital: Whether it has a capital in mid-sentence.
+        name: Whether it has such a capital, or is a number.
     """
 
     def __init__(self, text: Batch, taggings: Sequence[Groups]) -> None:
@@ -44,8 +47,8 @@ class Usage:
         self.first = layout.positions.cpu().numpy() == 0
         self.opening = self.first | (marks != np.roll(marks, 1))
         self.last, self.closing = np.roll(self.first, -1), np.roll(self.opening, -1)
-        capital = np.array([form[:1].isupper() for form in forms])[index]
-        self.name = capital & ~self.first | np.array([x[:1].isdigit() for x in forms])[index]
+        self.capital = np.array([form[:1].isupper() for form in forms])[index] & ~self.first
+        self.name = self.capital | np.array([x[:1].isdigit() for x in forms])[index]
 
     def __len__(self) -> int:
         return len(self.words)
@@ -64,7 +67,7 @@ class Usage:
 
     def _across_taggings(self, measure: Callable[[Groups], Values]) -> Values:
         """A measure of classes, averaged over every class that any tagging gives the word."""
-        return self.by_word(sum(map(measure, self.taggings)) / len(self.taggings))
+        return self.by_word(np.mean([measure(tags) for tags in self.taggings], 0))
 
     def by_class(self, values: NDArray) -> Values:
         """The mean over all tokens of the same classes."""
@@ -78,6 +81,24 @@ class Usage:
         """The mean logarithm of each class's lift, which is kept from falling far below 0."""
         ratios = relative(values)
         return self._across_taggings(lambda tags: np.log(_shrunk_mean(ratios, tags) + 0.1))
+
+    def recurrence(self) -> Values:
+        """Whether the word occurs again in its passage, less the chance that it would."""
+        passages = np.arange(len(self)) // PASSAGE
+        _, index, counts = np.unique(
+            passages * len(self.vocabulary) + self.words, return_inverse=True, return_counts=True
+        )
+        chance = -np.expm1(-(self.frequency - 1) * PASSAGE / len(self))
+        return np.where(counts[index] > 1, 1.0, 0.0) - chance
+
+    def runs(self) -> Values:
+        """The logarithm of how much oftener than by chance the word's classes follow themselves."""
+
+        def measure(tags: Groups) -> Values:
+            expected = np.bincount(tags)[tags] ** 2 / len(self)
+            return np.log((total(self.after(tags, -1) == tags, tags) + 1) / (expected + 1))
+
+        return self._across_taggings(measure)
 
     def substitutes(self, values: NDArray) -> tuple[Values, Values]:
         """The means among other words that have the same left, and the same right, neighbour."""
@@ -95,7 +116,7 @@ class Usage:
 
 def total(values: NDArray, groups: Groups) -> Values:
     """``[tokens]``, the sum over each token's group."""
-    return np.bincount(groups, values)[groups]
+    return np.bincount(groups, values).astype(np.float64, copy=False)[groups]
 
 
 def _shrunk_mean(values: NDArray, groups: Groups) -> Values:
