@@ -73,6 +73,7 @@ def test_the_default_learns_the_toy_language(gold, induced):
         ({"recipe": "hmm", "settings": {"epochs": "many"}}, "epochs cannot be"),
         ({"recipe": "hmm", "heads": "function"}, "no setting 'heads'"),
         ({"recipe": "hmm", "given_tags": True}, "nothing to do"),
+        ({"recipe": "sibling-dmv", "tags": 200}, "at most 128"),
         ({"tags": 0}, "tags cannot be 0"),
         ({"tags": 10**6}, "500"),
         ({"tags": 400}, "distinct words"),

@@ -31,7 +31,9 @@ class _Commands(click.Group):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None
-        except MemoryError:
+        except (MemoryError, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and "memory" not in str(error):  # PyTorch's kind
+                raise
             raise click.ClickException("out of memory; try less text or fewer classes") from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)

@@ -17,7 +17,7 @@ from syntagma.learning.objectives import (
     viterbi,
 )
 from syntagma.learning.run import Progress, Run
-from syntagma.learning.schedules import Lateen, Phases, Within
+from syntagma.learning.schedules import Lateen, Noisy, Phases, Within
 from syntagma.learning.transforms import ForkJoin
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "Lateen",
     "Learner",
     "LogisticNormal",
+    "Noisy",
     "Phases",
     "Progress",
     "Run",

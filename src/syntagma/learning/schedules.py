@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
@@ -13,6 +13,7 @@ from syntagma.learning.counting import EM
 from syntagma.learning.learners import Learner, evaluate
 from syntagma.learning.objectives import Objective, Skewed, likelihood, tempered, viterbi
 from syntagma.models import Batch, GenerativeModel
+from syntagma.models.emissions import distinct_vectors
 
 
 @dataclass
@@ -114,3 +115,30 @@ class Lateen(Learner):
     def end(self, model: GenerativeModel) -> None:
         if self._best[1] is not None:
             model.load_state_dict(self._best[1])
+
+
+@dataclass
+class Noisy(Learner):
+    """A learner that sees each batch's word vectors with fresh Gaussian noise.
+
+    A word is a point mass, and vectors of one length lie on a surface. Without noise, a flow gains
+    more by flattening these than by finding classes.
+    """
+
+    learner: Learner
+    deviation: float
+    _generator: torch.Generator = field(init=False)
+
+    def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
+        self._generator = generator
+        self.learner.begin(model, data, generator)
+
+    def step(self, model: GenerativeModel, batch: Batch) -> float:
+        if self.deviation:
+            vectors, rows = distinct_vectors(batch)
+            noise = torch.randn(vectors.shape, generator=self._generator).to(vectors)
+            batch = replace(batch, vectors=vectors + self.deviation * noise, rows=rows)
+        return self.learner.step(model, batch)
+
+    def end(self, model: GenerativeModel) -> None:
+        self.learner.end(model)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import torch
 
-from syntagma.learning import EM, Adam, likelihood, viterbi
+from syntagma.learning import EM, Adam, Learner, Noisy, likelihood, viterbi
 from syntagma.learning.starts import gaussian_from_tags, random_gaussian
 from syntagma.models import DMV, Flow, GenerativeModel, Table
 from syntagma.recipes.hmms import FlowKind, Layers, random_flow
@@ -76,7 +76,7 @@ def _latent(
     name: str,
     make_flow: Callable[[torch.Generator], Flow | None],
     start: LatentStart,
-    rate: float,
+    learner: Learner,
     epochs: int,
     batch_size: int,
 ) -> GenerativeModel:
@@ -94,7 +94,7 @@ def _latent(
         return GenerativeModel(deepcopy(observed.grammar), emission, biases)
 
     stopping = {"epochs": epochs, "tolerance": 1e-3, "min_epochs": 6}
-    return task.train(name, begin, Adam(rate, clip=5.0), data, batch_size=batch_size, **stopping)
+    return task.train(name, begin, learner, data, batch_size=batch_size, **stopping)
 
 
 @as_in_the_paper
@@ -110,7 +110,9 @@ def gaussian_dmv(
 
     He et al. (2018). It starts from the recipe dmv.
     """
-    return _latent(task, "gaussian-dmv", lambda _: None, start, rate, epochs, batch_size)
+    return _latent(
+        task, "gaussian-dmv", lambda _: None, start, Adam(rate, clip=5.0), epochs, batch_size
+    )
 
 
 @as_in_the_paper
@@ -120,6 +122,7 @@ def flow_dmv(
     epochs: Whole = 15,
     layers: Layers = 8,
     flow: FlowKind = "additive",
+    noise: Amount = 0.6,
     start: LatentStart = "dmv",
     rate: Positive = 0.03,
     batch_size: Count = 32,
@@ -129,4 +132,5 @@ def flow_dmv(
     He et al. (2018). It starts from the recipe dmv.
     """
     make_flow = partial(random_flow, task.run, flow, layers)
-    return _latent(task, "flow-dmv", make_flow, start, rate, epochs, batch_size)
+    learner = Noisy(Adam(rate, clip=5.0), noise)
+    return _latent(task, "flow-dmv", make_flow, start, learner, epochs, batch_size)

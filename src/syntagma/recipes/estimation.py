@@ -100,7 +100,7 @@ def vb_dmv(
     return task.fit("vb-dmv", grammar, EM(), start, epochs=epochs)
 
 
-@parser_recipe(max_length=10)
+@parser_recipe(cubic=True, max_length=10)
 def logistic_normal_dmv(
     task: Parsing,
     *,

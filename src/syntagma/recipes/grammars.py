@@ -98,7 +98,7 @@ def _second_order(task: Parsing, kind: type[SiblingDMV]) -> Callable[[torch.Gene
     return lambda generator: kind.of(task.tags, partial(Neural.random, generator=generator))
 
 
-@parser_recipe()
+@parser_recipe(cubic=True)
 def sibling_dmv(
     task: Parsing, *, epochs: Whole = 10, learner: Optimiser = "em", start: Start = "guided"
 ) -> GenerativeModel:
@@ -110,7 +110,7 @@ def sibling_dmv(
     return task.fit("sibling-dmv", grammar, optimiser(learner), start, epochs=epochs)
 
 
-@parser_recipe(max_length=10)
+@parser_recipe(cubic=True, max_length=10)
 def grandparent_dmv(
     task: Parsing, *, epochs: Whole = 10, learner: Optimiser = "em", start: Start = "guided"
 ) -> GenerativeModel:
@@ -122,7 +122,7 @@ def grandparent_dmv(
     return task.fit("grandparent-dmv", grammar, optimiser(learner), start, epochs=epochs)
 
 
-@parser_recipe()
+@parser_recipe(cubic=True)
 def joint_dmv(
     task: Parsing,
     *,

@@ -12,6 +12,7 @@ from syntagma.learning import (
     Adam,
     Gibbs,
     Lateen,
+    Noisy,
     Run,
     Stepwise,
     dirichlet,
@@ -34,7 +35,7 @@ from syntagma.models import (
     numbered,
 )
 from syntagma.recipes.kinds import tagger_recipe
-from syntagma.recipes.registry import Count, Positive, Tags, Whole
+from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole
 
 ChainLearner = Literal[
     "em",
@@ -154,12 +155,14 @@ def flow_hmm(
     flow: FlowKind = "additive",
     start: Literal["gaussian", "random"] = "gaussian",
     rate: Positive = 0.01,
+    noise: Amount = 0.6,
     batch_size: Count = 32,
     max_length: Count | None = None,
 ) -> ChartTagger:
     """A Gaussian HMM that emits word vectors through an invertible network.
 
-    He et al. (2018). It starts from the best Gaussian HMM, trained for as many epochs.
+    He et al. (2018). It starts from the best Gaussian HMM, trained for as many epochs. The paper
+    adds no noise to the vectors, without which a flow loses much on the built-in ones.
     """
     data = run.batch().up_to(max_length)
     if start == "gaussian":
@@ -183,6 +186,12 @@ def flow_hmm(
         )
 
     model = run.train(
-        "flow-hmm", begin, data, Adam(rate), epochs=epochs, restarts=restarts, batch_size=batch_size
+        "flow-hmm",
+        begin,
+        data,
+        Noisy(Adam(rate), noise),
+        epochs=epochs,
+        restarts=restarts,
+        batch_size=batch_size,
     )
     return ChartTagger(model, numbered(tags))

@@ -31,7 +31,16 @@ from syntagma.models import (
 from syntagma.models.lexicon import Lexicon
 from syntagma.models.pieces import pieces_of
 from syntagma.models.rules import MakeRules
-from syntagma.recipes.registry import Count, Setting, Tags, find_recipe, register, settings_of
+from syntagma.recipes.registry import (
+    MAX_CUBED_TAGS,
+    Count,
+    Setting,
+    Tags,
+    find_recipe,
+    name_of,
+    register,
+    settings_of,
+)
 
 logger = logging.getLogger("syntagma")
 
@@ -78,12 +87,6 @@ def _named(run: Run, tagger: Tagger) -> Pipeline:
     lexicon = Lexicon.of(run.corpus, finest.tag(run.batch())[0].cpu().numpy(), finest.labels)
     namer = name_classes(finest, lexicon, run.vectors, run.names).to(run.device)
     return Pipeline(run.vectors, tagger, namer=namer)
-
-
-def evidence_for(run: Run, stages: Pipeline, heads: Heads) -> Evidence:
-    """The corpus with the tags that a parser is to read: universal ones, if there are any."""
-    source, text = stages.namer or stages.tagger, run.batch(vectors=False)
-    return Evidence(text.tagged(source.tag(text)[0]), source.labels, heads)
 
 
 @dataclass
@@ -186,7 +189,8 @@ def _prepare(
     shared = {name: value for name, value in shared.items() if name in find_recipe(tagger).settings}
     stages = tagging(run, tagger, **shared | tagger_settings)
     stages.minimum_risk = decoding == "minimum-risk"
-    evidence = evidence_for(run, stages, heads)
+    source, text = stages.namer or stages.tagger, run.batch(vectors=False)
+    evidence = Evidence(text.tagged(source.tag(text)[0]), source.labels, heads)
     biases = [PRIORS[name](evidence) for name in wanted]
     return Parsing(
         run, stages, evidence, pieces_of(evidence.text).up_to(max_length), biases, restarts
@@ -194,11 +198,12 @@ def _prepare(
 
 
 def parser_recipe(
-    *, needs_gold: bool = False, needs_names: bool = False, **defaults: Any
+    *, needs_gold: bool = False, needs_names: bool = False, cubic: bool = False, **defaults: Any
 ) -> Callable[[ParserRecipe], ParserRecipe]:
     """Register a function from a :class:`Parsing` to a tree model.
 
     Besides its own settings it has those that all parsers share, with any ``defaults`` given here.
+    A ``cubic`` recipe holds the cube of the number of tags in memory, and so takes fewer.
     """
     shared = {
         name: Setting(kind, defaults.get(name, default))
@@ -206,14 +211,16 @@ def parser_recipe(
     }
 
     def decorate(function: ParserRecipe) -> ParserRecipe:
-        own = settings_of(function)
+        name, own = name_of(function), settings_of(function)
 
         def build(run: Run, **settings: Any) -> Pipeline:
-            inner = {key[7:]: value for key, value in settings.items() if key.startswith("tagger.")}
-            task = _prepare(run, inner, **{name: settings[name] for name in shared})
-            model = function(task, **{name: settings[name] for name in own})
+            tags = len(set(run.given_tags)) if run.given_tags else settings["tags"]
+            if cubic and tags > MAX_CUBED_TAGS:
+                raise SyntagmaError(f"{name} takes at most {MAX_CUBED_TAGS} tags, not {tags}")
+            inner = {x.removeprefix("tagger."): settings[x] for x in settings if "." in x}
+            task = _prepare(run, inner, **{key: settings[key] for key in shared})
+            model = function(task, **{key: settings[key] for key in own})
             if settings["heads"] != "content" and not task.biases and "guide" not in run.histories:
-                name = function.__name__.replace("_", "-")
                 logger.warning(
                     f"--heads acts through priors; {name} has none without --set priors="
                 )

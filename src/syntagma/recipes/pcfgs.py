@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 import msgspec
 import torch
 
-from syntagma.learning import EM, LBFGS, Adam, Gibbs, Run, Stepwise, viterbi
+from syntagma.learning import EM, LBFGS, Adam, Gibbs, Noisy, Run, Stepwise, viterbi
 from syntagma.learning.objectives import Anchored
 from syntagma.learning.starts import random_categorical, random_gaussian
 from syntagma.models import PCFG, Batch, Bracketer, GenerativeModel, Table, numbered
 from syntagma.models.pieces import cut_up
 from syntagma.recipes.hmms import FlowKind, Layers, random_flow
 from syntagma.recipes.kinds import tagger_recipe
-from syntagma.recipes.registry import Amount, Count, Level, Positive, Whole
+from syntagma.recipes.registry import MAX_CUBED_TAGS, Amount, Count, Level, Positive, Whole
 
-Categories = Annotated[int, msgspec.Meta(ge=1, le=128)]  # the rules grow as its cube
+Categories = Annotated[int, msgspec.Meta(ge=1, le=MAX_CUBED_TAGS)]
 
 
 def _random_grammar(tags: int, generator: torch.Generator, depth: int | None = None) -> PCFG:
@@ -68,6 +68,7 @@ def flow_pcfg(
     layers: Layers = 4,
     flow: FlowKind = "additive",
     anchor: Amount = 10.0,
+    noise: Amount = 0.6,
     rate: Positive = 0.03,
     batch_size: Count = 32,
     max_length: Count | None = 20,
@@ -83,7 +84,7 @@ def flow_pcfg(
         emission = random_gaussian(tags, data, generator, random_flow(run, flow, layers, generator))
         return GenerativeModel(_random_grammar(tags, generator), emission)
 
-    learner = Adam(rate, clip=5.0, objective=Anchored(anchor))
+    learner = Noisy(Adam(rate, clip=5.0, objective=Anchored(anchor)), noise)
     model = run.train(
         "flow-pcfg", start, data, learner, epochs=epochs, restarts=restarts, batch_size=batch_size
     )

@@ -12,6 +12,7 @@ from syntagma.errors import SyntagmaError
 from syntagma.models import Pipeline
 
 MAX_TAGS = 500
+MAX_CUBED_TAGS = 128  # for grammars whose rules have three tags each
 
 Tags = Annotated[int, msgspec.Meta(ge=1, le=MAX_TAGS)]
 Count = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
@@ -120,6 +121,10 @@ def settings_of(function: Callable[..., Any]) -> dict[str, Setting]:
     }
 
 
+def name_of(function: Callable[..., Any]) -> str:
+    return function.__name__.replace("_", "-")
+
+
 def register(
     function: Callable[..., Any],
     build: Callable[..., Pipeline],
@@ -127,7 +132,7 @@ def register(
     **traits: bool,
 ) -> None:
     """Add a recipe under a function's name and docstring."""
-    name = function.__name__.replace("_", "-")
+    name = name_of(function)
     RECIPES[name] = Recipe(name, inspect.getdoc(function) or "", build, settings, **traits)
 
 
