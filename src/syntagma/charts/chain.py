@@ -85,13 +85,21 @@ class Chain(Chart):
 
     def _inside(self, scores: Scores, grid: Tensor, reduce: Reduce) -> Tensor:
         emissions, transitions, start, end = scores
-        first, *others = emissions[self.words[grid]].unbind(1)
+        # Longest first, so that the sentences that reach a position are always the first rows.
+        lengths, order = (self.layout.positions[grid[:, -1]] + 1).sort(descending=True, stable=True)
+        live = self.layout.count(grid.shape[1])[:, None] < lengths
+        tokens, sizes = grid[order].T[live], live.sum(1).tolist()
+        first, *others = emissions.index_select(0, self.words[tokens]).split(sizes)
+        fixed = transitions.ndim == 2
+        moves = (
+            repeat(transitions) if fixed else transitions.index_select(0, tokens).split(sizes)[1:]
+        )
         forward = [start + first]
-        moves = transitions[grid].unbind(1)[1:] if transitions.ndim == 3 else repeat(transitions)
         for emitted, move in zip(others, moves, strict=False):
             # α[i, b] = emit(i, b) · Σ_a α[i - 1, a] · transition(a, b)
-            forward.append(emitted + reduce(forward[-1][:, :, None] + move, 1))
-        return reduce(torch.stack(forward, 1) + end, 2)
+            forward.append(emitted + reduce(forward[-1][: len(emitted), :, None] + move, 1))
+        totals = reduce(torch.cat(forward) + end, 1)
+        return totals.new_zeros(live.shape).masked_scatter(live, totals).T[order.argsort()]
 
     def _choose(self, reduce: Reduce) -> Structure:
         _, (used, *_) = self._by_token()._gradients(reduce)

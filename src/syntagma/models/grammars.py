@@ -60,7 +60,7 @@ class MarkovChain(Grammar):
     def __init__(self, transitions: Distribution, start: Distribution | None = None) -> None:
         super().__init__()
         self.transitions, self.start = transitions, start
-        if transitions.contextual:  # no kernel serves these, and PyTorch pads to the longest
+        if transitions.contextual:  # each token has its own table, so fewer fit in a shard
             self.shard = 2, 2**19
 
     def chart(

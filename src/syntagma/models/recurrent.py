@@ -11,7 +11,6 @@ from syntagma.models.batch import Batch
 from syntagma.models.emissions import Vocabulary
 from syntagma.models.module import Distribution
 from syntagma.models.perceptron import Perceptron
-from syntagma.models.rules import floored_log_softmax
 
 
 class RecurrentTransitions(Distribution):
@@ -54,7 +53,7 @@ class RecurrentTransitions(Distribution):
         # A sentence's first word has no transition, so any state will do for it.
         logits = self.output(states[layout.sentences, (layout.positions - 1).clamp(min=0)])
         tags = round(logits.shape[1] ** 0.5)
-        return floored_log_softmax(logits.view(-1, tags, tags))
+        return logits.view(-1, tags, tags).log_softmax(2)  # in log space, it needs no floor
 
     def estimate(self, statistics: Tensor) -> None:
         raise SyntagmaError("an LSTM's weights cannot be counted; they need a gradient learner")
