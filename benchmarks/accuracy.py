@@ -72,7 +72,9 @@ def calibration(scores):
 
 def measure(arguments, suite, treebank, seed):
     key = hashlib.sha256(
-        repr([suite, treebank.name, seed, arguments.set, arguments.words]).encode()
+        repr(
+            [suite, treebank.name, seed, arguments.recipe, arguments.set, arguments.words]
+        ).encode()
     )
     kept = arguments.cache and arguments.cache / f"{key.hexdigest()[:16]}.json"
     if kept and kept.exists():
@@ -83,7 +85,9 @@ def measure(arguments, suite, treebank, seed):
         pairs = pairs[: np.searchsorted(ends, arguments.words) + 1]
     options, began = suite_of(suite, arguments.data)[1](pairs), time.process_time()
     settings = dict(entry.split("=") for entry in arguments.set)
-    model = syntagma.induce(pairs, seed=seed, jobs=1, settings=settings, **options)
+    model = syntagma.induce(
+        pairs, recipe=arguments.recipe, seed=seed, jobs=1, settings=settings, **options
+    )
     seconds, scores = time.process_time() - began, syntagma.evaluate(pairs, model.annotate(pairs))
     result = scores.as_dict() | {"seconds": seconds, "calibration": calibration(scores)}
     if kept:
@@ -104,6 +108,7 @@ def main():
     parser.add_argument(
         "suites", nargs="+", choices=["ud", "ud-check", "names", "given-tags", "wsj"]
     )
+    parser.add_argument("--recipe", default="default")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--words", type=int, help="use only each treebank's first so many words")
@@ -126,7 +131,7 @@ def main():
             everything, spreads = [], []
             for name, futures in pending.items():
                 everything += (runs := [future.result() for future in futures])
-                spreads.append(np.ptp([run["directed"] for run in runs]))
+                spreads.append(np.ptp([run.get("directed", 0) for run in runs]))
                 show(name, runs, spreads[-1])
             show("mean", everything, max(spreads))
             for kind in everything[0]["calibration"]:

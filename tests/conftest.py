@@ -7,6 +7,9 @@ import toy
 import syntagma
 from syntagma.corpus import write
 
+# Tests run side by side, and thread pools that fight for cores are many times slower.
+torch.set_num_threads(1)
+
 
 @pytest.fixture
 def generator():

@@ -72,16 +72,22 @@ def test_any_text_comes_out_as_valid_conllu(model, text):
     assert normalize("".join(kept.split())) == normalize("".join(text.split()))
 
 
-def test_one_model_serves_several_threads(model):
+@pytest.fixture
+def two_threads():
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(1)
+
+
+def test_one_model_serves_several_threads(model, two_threads):
     texts = [toy.sentences(30, seed) for seed in range(8)]
-    threads = torch.get_num_threads()
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda text: model(text).to_conllu(), texts))
     assert found == [model(text).to_conllu() for text in texts]
-    assert torch.get_num_threads() == threads
+    assert torch.get_num_threads() == 2
 
 
-def test_the_callers_state_is_left_alone():
+def test_the_callers_state_is_left_alone(two_threads):
     def state():
         return (
             random.getstate(),
