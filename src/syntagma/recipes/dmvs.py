@@ -122,7 +122,7 @@ def flow_dmv(
     epochs: Whole = 15,
     layers: Layers = 8,
     flow: FlowKind = "additive",
-    noise: Amount = 0.6,
+    noise: Amount = 0.0,
     start: LatentStart = "dmv",
     rate: Positive = 0.03,
     batch_size: Count = 32,

@@ -61,7 +61,7 @@ def neural_hmm(
     epochs: Whole = 20,
     variant: Literal["basic", "convolution", "lstm"] = "convolution",
     hidden: Width = 128,
-    rate: Positive = 0.01,
+    rate: Positive = 0.003,
     batch_size: Count = 256,
 ) -> ChartTagger:
     """An HMM whose distributions come from networks.
