@@ -14,7 +14,12 @@ from syntagma.recipes import RECIPES
 
 TREEBANK = "ud/wo_wtb"
 TAGGERS = ["default-tagger", "hmm:restarts=1", "gaussian-hmm:restarts=1", "flow-hmm:restarts=1"]
-TAGGERS += ["feature-hmm", "feature-hmm:learner=em", "neural-hmm:variant=basic:rate=0.01", "neural-hmm"]
+TAGGERS += [
+    "feature-hmm",
+    "feature-hmm:learner=em",
+    "neural-hmm:variant=basic:rate=0.01",
+    "neural-hmm",
+]
 TAGGERS += ["neural-hmm:variant=lstm:rate=0.01", "brown"]
 PCFGS = ["pcfg", "flow-pcfg", "gibbs-pcfg"]
 PARSERS = [name for name, recipe in RECIPES.items() if recipe.trees and not recipe.needs_names]
