@@ -232,3 +232,10 @@ def test_any_words_become_valid_conllu(words):
     output = render([predicted(from_words(words))])
     assert_valid(output)
     assert output.count("\n") == len(words) + 3
+
+
+def test_an_id_never_repeats_an_earlier_sentences_number():
+    given = [None, "1", "0", "2", None, "5", "8", None]
+    text = "".join(format_conllu((Sentence(["a"], id=x), Annotation()) for x in given))
+    found = [line.split()[-1] for line in text.splitlines() if "sent_id" in line]
+    assert found == ["1", "1-2", "0", "2", "5", "5-6", "8", "8-8"]

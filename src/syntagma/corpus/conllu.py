@@ -15,6 +15,7 @@ _RELATION = re.compile(
     r"|parataxis|punct|reparandum|vocative|xcomp)(:[a-z]+)?"
 )
 _NEW_PARAGRAPH = re.compile(r"#\s*new(doc|par)\b")
+_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 _NO_SPACE = "SpaceAfter=No"
 
 
@@ -25,7 +26,7 @@ def format_conllu(pairs: Iterable[Annotated]) -> Iterator[str]:
     annotation lacks is filled in: ``X`` for UPOS, ``root`` and ``dep``, the text, and an id that no
     earlier sentence has.
     """
-    taken: set[str] = set()
+    taken = _Names()
     for number, (pair, following) in enumerate(pairwise(chain(pairs, [None])), 1):
         assert pair is not None
         sentence, annotation = pair
@@ -47,7 +48,23 @@ def unspaced(label: str) -> str:
     return "_".join(str(label).split()) or "_"
 
 
-def _comments(sentence: Sentence, number: int, taken: set[str]) -> list[str]:
+class _Names:
+    """The ids so far. One that is its sentence's number takes a byte, so a stream stays small."""
+
+    def __init__(self) -> None:
+        self.numbered, self.others = bytearray(1), set[str]()
+
+    def add(self, name: str) -> None:
+        self.numbered.append(name == str(len(self.numbered)))
+        if not self.numbered[-1]:
+            self.others.add(name)
+
+    def __contains__(self, name: str) -> bool:
+        number = int(name) if _NUMBER.fullmatch(name) else 0
+        return name in self.others or (number < len(self.numbered) and self.numbered[number] > 0)
+
+
+def _comments(sentence: Sentence, number: int, taken: _Names) -> list[str]:
     name = "_".join(sentence.id.split()) if sentence.id else str(number)
     if name.count("/") > 1:
         name = name.replace("/", "-")
