@@ -22,12 +22,12 @@ import torch_struct
 from hmmlearn.hmm import GaussianHMM
 
 from syntagma.charts import CKY, LatentTree, Tree, TreeRules
-from syntagma.cores import available_cores, cores, spread
 from syntagma.corpus import Corpus, read, write
 from syntagma.learning import EM, Adam, train
 from syntagma.learning.starts import random_gaussian
 from syntagma.models import DMV, AdditiveCoupling, Batch, GenerativeModel, Table, pieces_of
-from syntagma.recipes.hmms import random_chain
+from syntagma.parallel.cores import available_cores, cores, spread
+from syntagma.recipes.published.hmms import random_chain
 
 TAGS, DIM = 45, 100
 GENERATOR = torch.Generator().manual_seed(0)

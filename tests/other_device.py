@@ -5,10 +5,8 @@ view, and cannot meet the CPU's tensors in an operation, except scalars and indi
 """
 
 from contextlib import contextmanager
-from unittest.mock import patch
 
 import torch
-from torch.optim import Adam
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
@@ -75,11 +73,7 @@ def other_device():
     """Yields the device's name. Only the calling thread can use it."""
     torch.__future__.set_overwrite_module_params_on_conversion(True)
     try:
-        with (
-            patch("torch.optim.Adam", lambda parameters, rate, fused: Adam(parameters, rate)),
-            Constructors(),
-            Operations(),
-        ):
+        with Constructors(), Operations():
             yield str(DEVICE)
     finally:
         torch.__future__.set_overwrite_module_params_on_conversion(False)

@@ -3,6 +3,7 @@ import torch
 from torch.testing import assert_close
 
 from syntagma.models import AdditiveCoupling, AffineCoupling, Composition, InvertibleLinear
+from syntagma.parallel.cores import cores
 
 FLOWS = {
     "additive": lambda dim, g: AdditiveCoupling.random(dim, 3, g),
@@ -30,3 +31,21 @@ def test_zero_output_layers_are_the_identity(coupling, generator):
     vectors = torch.randn(4, 6, generator=generator)
     latent, log_determinants = coupling.random(6, 4, generator, identity=True)(vectors)
     assert_close((latent, log_determinants), (vectors, torch.zeros(4)))
+
+
+@pytest.mark.parametrize("layers", [1, 4])
+@pytest.mark.parametrize("dim, words", [(1, 3), (7, 1), (7, 600), (12, 70)])
+def test_the_kernel_equals_autograd_to_the_second_derivative(layers, dim, words, generator):
+    flow = AdditiveCoupling.random(dim, layers, generator)
+    vectors = torch.randn(words, dim, generator=generator)
+
+    def derivatives(project):
+        latent, parameters = project(flow, vectors)[0], list(flow.parameters())
+        loss = latent.square().mean()
+        first = torch.autograd.grad(loss, parameters, retain_graph=True)
+        slope = torch.autograd.grad(loss, parameters, create_graph=True)[0]
+        return latent, first, torch.autograd.grad(slope.square().sum(), parameters)
+
+    with cores(2):
+        assert "Compiled" in flow(vectors)[0].grad_fn.name()
+        assert_close(derivatives(AdditiveCoupling.forward), derivatives(AffineCoupling.forward))

@@ -3,7 +3,6 @@
 import json
 import os
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count, product
@@ -14,13 +13,13 @@ from syntagma.api.analysis import annotations, by_chunk
 from syntagma.api.runs import Material
 from syntagma.api.sources import Reading, Text, with_files
 from syntagma.atomic import replacing
-from syntagma.cores import cores, spread
 from syntagma.corpus.names import Names
 from syntagma.errors import SyntagmaError
 from syntagma.evaluation import evaluate
 from syntagma.evaluation.comparison import Comparison
 from syntagma.learning import Progress
 from syntagma.models import Pipeline
+from syntagma.parallel.cores import core_seconds, cores, spread
 from syntagma.recipes import Recipe, find_recipe
 
 
@@ -82,11 +81,11 @@ def compare(
             borrowed: list[float] = []
             run.share = lambda stages, build: shared.get((run.seed, stages), build, borrowed)
             with cores(1):
-                began = time.thread_time()
+                began = core_seconds()
                 pipeline = recipe.build(run, **values)
                 chunks = by_chunk(pipeline, gold, pipeline, 1)
                 found = [pair for chunk in chunks for pair in annotations(*chunk, pipeline)]
-                seconds = time.thread_time() - began + sum(borrowed)
+                seconds = core_seconds() - began + sum(borrowed)
             scores = evaluate(gold, found).as_dict() | {"seconds": round(seconds, 2)}
             if given_tags:
                 scores = {x: scores[x] for x in scores if x not in _ABOUT_TAGS}
@@ -118,8 +117,8 @@ class _Shared:
             if key in self.built:
                 borrowed.append(self.built[key][1])
             else:
-                began = time.thread_time()
-                self.built[key] = build(), time.thread_time() - began
+                began = core_seconds()
+                self.built[key] = build(), core_seconds() - began
         return self.built[key][0]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from syntagma.api.sources import Reading, Rereadable, Text, files_of, with_files
-from syntagma.cores import cores
 from syntagma.corpus import Corpus, check_not_input
 from syntagma.errors import SyntagmaError
+from syntagma.parallel.cores import cores
 from syntagma.vectors import WordVectors, adopt_vectors, build_vectors
 from syntagma.vectors.files import read_vectors, write_vectors
 from syntagma.vectors.trained import train_vectors

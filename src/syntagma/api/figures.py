@@ -12,11 +12,11 @@ from torch import Tensor
 
 from syntagma.api.analysis import by_chunk
 from syntagma.api.sources import Reading, Text, with_files
-from syntagma.cores import cores
 from syntagma.corpus import Annotated
 from syntagma.errors import SyntagmaError
 from syntagma.evaluation import Scores, evaluate
 from syntagma.models import Batch, Neural
+from syntagma.parallel.cores import cores
 from syntagma.report import comparison, grammar
 from syntagma.report.analysed import Analysed
 from syntagma.report.figures.canvas import Figure

@@ -14,14 +14,14 @@ from syntagma.api.analysis import annotations, by_chunk
 from syntagma.api.model import Model
 from syntagma.api.runs import Material
 from syntagma.api.sources import Reading, Text, with_files
-from syntagma.cluster import connected
-from syntagma.cores import cores
 from syntagma.corpus import Corpus, write
 from syntagma.corpus.names import Names
 from syntagma.errors import SyntagmaError
 from syntagma.learning import Progress
 from syntagma.models import GivenTags
 from syntagma.models.pipeline import Pipeline, Prediction
+from syntagma.parallel.cluster import connected
+from syntagma.parallel.cores import cores
 from syntagma.recipes import find_recipe
 from syntagma.recipes.outcome import Outcome
 from syntagma.report.analysed import Analysed

@@ -16,8 +16,6 @@ from syntagma.api.analysis import annotations, by_chunk
 from syntagma.api.results import Document, Parse
 from syntagma.api.sources import Reading, Text, files_of, with_files
 from syntagma.api.workspace import MODEL
-from syntagma.cluster import connected
-from syntagma.cores import Remote, cores, spread
 from syntagma.corpus import Annotated, check_not_input, write
 from syntagma.corpus.names import Names, read_names
 from syntagma.corpus.reader import check_choice, format_of
@@ -27,6 +25,8 @@ from syntagma.learning.naming import name_classes
 from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags
 from syntagma.models.lexicon import WordClass
 from syntagma.models.pipeline import Pipeline
+from syntagma.parallel.cluster import connected
+from syntagma.parallel.cores import Remote, cores, spread
 from syntagma.recipes.outcome import Outcome
 from syntagma.report.notebook import classes_html
 from syntagma.report.spreadsheet import write_lexicon

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from syntagma.api.model import Model
 from syntagma.atomic import replacing
-from syntagma.cores import cores
 from syntagma.evaluation import Scores
+from syntagma.parallel.cores import cores
 from syntagma.report.pages import evaluation_page
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled
+from syntagma.compiling import compiled
 from syntagma.corpus import Corpus
 
 

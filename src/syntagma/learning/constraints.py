@@ -8,10 +8,10 @@ from scipy.optimize import brentq
 from torch import Tensor, nn
 
 from syntagma.charts import Chart, Tree
-from syntagma.cores import spread
 from syntagma.learning.objectives import Adaptive, Objective, with_arcs
 from syntagma.models import Batch, GenerativeModel
 from syntagma.models.grammars import observed_tags
+from syntagma.parallel.cores import spread
 
 STRONGEST = 20.0  # the greatest bonus, in nats, for a constraint that cannot be met
 

@@ -1,17 +1,22 @@
 """Learners that follow the gradient of the objective through the chart."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.adam import adam
 
-from syntagma.cores import spread
 from syntagma.errors import SyntagmaError
 from syntagma.learning.learners import Learner
 from syntagma.learning.objectives import Adaptive, Objective, likelihood, settled
 from syntagma.models import Batch, GenerativeModel
+from syntagma.parallel.cores import spread
+
+Update = Callable[[Callable[[], float]], Any]
+"""Like an optimiser's ``step``: takes a function that sets gradients, and returns its loss."""
 
 
 @dataclass(kw_only=True)
@@ -27,24 +32,22 @@ class Gradient(Learner):
     clip: float | None = None
     only: Collection[str] | None = None
     _parameters: list[nn.Parameter] = field(init=False, repr=False)
-    _optimiser: torch.optim.Optimizer = field(init=False, repr=False)
     _sentences: int = field(init=False, repr=False)
+    _update: Update = field(init=False, repr=False)
 
     @abstractmethod
-    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer: ...
+    def optimiser(self, parameters: list[nn.Parameter]) -> Update: ...
 
     def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
         parts = [x for name, x in model.distributions().items() if name in (self.only or [name])]
         self._parameters = list(nn.ModuleList(parts).parameters())
         if not self._parameters:
             raise SyntagmaError("this model has only counts, so a gradient has nothing to move")
-        self._optimiser, self._sentences = self.optimiser(self._parameters), len(data)
+        self._update, self._sentences = self.optimiser(self._parameters), len(data)
 
     def step(self, model: GenerativeModel, batch: Batch) -> float:
         objective = settled(self.objective, model, batch)
-        return -float(self._optimiser.step(lambda: self._loss(model, batch, objective))) * len(
-            batch
-        )
+        return -len(batch) * float(self._update(lambda: self._loss(model, batch, objective)))
 
     def end(self, model: GenerativeModel) -> None:
         model.zero_grad()
@@ -72,20 +75,35 @@ class Gradient(Learner):
         return sum(losses)
 
 
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}
+_ADAM |= {"amsgrad": False, "maximize": False}
+
+
 @dataclass
 class Adam(Gradient):
     rate: float
 
-    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
-        return torch.optim.Adam(parameters, self.rate, fused=True)
+    def optimiser(self, parameters: list[nn.Parameter]) -> Update:
+        # torch.optim.Adam takes a second to load, and its step five times as long as this one.
+        means, squares = ([torch.zeros_like(x) for x in parameters] for _ in range(2))
+        steps = [torch.zeros((), device=x.device) for x in parameters]
+        values = [x.detach() for x in parameters]
+
+        def update(loss: Callable[[], float]) -> float:
+            before = loss()
+            gradients: list[Any] = [x.grad for x in parameters]
+            adam(values, gradients, means, squares, [], steps, fused=True, lr=self.rate, **_ADAM)
+            return before
+
+        return update
 
 
 @dataclass
 class AdaGrad(Gradient):
     rate: float
 
-    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
-        return torch.optim.Adagrad(parameters, self.rate)
+    def optimiser(self, parameters: list[nn.Parameter]) -> Update:
+        return torch.optim.Adagrad(parameters, self.rate).step
 
 
 @dataclass
@@ -94,11 +112,11 @@ class LBFGS(Gradient):
 
     iterations: int = 5
 
-    def optimiser(self, parameters: list[nn.Parameter]) -> torch.optim.Optimizer:
+    def optimiser(self, parameters: list[nn.Parameter]) -> Update:
         return torch.optim.LBFGS(
             parameters,
             max_iter=self.iterations,
             max_eval=3 * self.iterations,
             history_size=10,
             line_search_fn="strong_wolfe",
-        )
+        ).step

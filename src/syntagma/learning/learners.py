@@ -7,10 +7,10 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from syntagma.cores import offload, spread
 from syntagma.errors import SyntagmaError
 from syntagma.learning.objectives import Adaptive, Objective, likelihood, settled
 from syntagma.models import Batch, GenerativeModel
+from syntagma.parallel.cores import offload, spread
 
 Statistics = dict[str, Tensor]
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import torch
 
-from syntagma.cores import stop_if_cancelled
 from syntagma.errors import SyntagmaError
 from syntagma.learning.learners import Learner
 from syntagma.models import Batch, GenerativeModel
+from syntagma.parallel.cores import cores, managed, stop_if_cancelled
 from syntagma.parts import Part
 
 
@@ -53,22 +54,23 @@ def train(
         on_epoch: Called after each epoch.
     """
     history, generator = History([]), generator or torch.Generator()
-    learner.begin(model, data, generator)
-    while len(history.objectives) < epochs and not history.converged:
-        total = 0.0
-        for batch in _batches(data, batch_size, generator):
-            stop_if_cancelled()
-            total += learner.step(model, batch)
-            if not math.isfinite(total):
-                raise SyntagmaError("training diverged; lower the learning rate with --set rate=")
-        history.objectives.append(total / len(data.tokens))
-        history.converged = learner.converged
-        if tolerance is not None and len(history.objectives) >= max(min_epochs, 2):
-            before, after = history.objectives[-2:]
-            history.converged |= after - before < tolerance * abs(before)
-        if on_epoch:
-            on_epoch(history)
-    learner.end(model)
+    with nullcontext() if managed() else cores():
+        learner.begin(model, data, generator)
+        while len(history.objectives) < epochs and not history.converged:
+            total = 0.0
+            for batch in _batches(data, batch_size, generator):
+                stop_if_cancelled()
+                total += learner.step(model, batch)
+                if not math.isfinite(total):
+                    raise SyntagmaError("training diverged; lower the rate with --set rate=")
+            history.objectives.append(total / len(data.tokens))
+            history.converged = learner.converged
+            if tolerance is not None and len(history.objectives) >= max(min_epochs, 2):
+                before, after = history.objectives[-2:]
+                history.converged |= after - before < tolerance * abs(before)
+            if on_epoch:
+                on_epoch(history)
+        learner.end(model)
     return history
 
 

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple, TypeVar
 
 import torch
 
-from syntagma.cores import offload, spread
 from syntagma.corpus import Corpus
 from syntagma.learning.learners import Learner
 from syntagma.learning.loop import History, train
 from syntagma.models import Batch, GenerativeModel, GivenTags, Pipeline
+from syntagma.parallel.cores import offload_long, spread
 from syntagma.parts import Part
 from syntagma.storage import DESCRIPTION, load_part, save_part
 from syntagma.vectors import WordVectors, build_vectors
 
 Saved = TypeVar("Saved", bound=Part)
+Begin = Callable[[torch.Generator], GenerativeModel]
+
+MANY_STEPS = 1000  # so many mini-batches take longer than it takes to start another process
 
 
 class Progress(NamedTuple):
@@ -34,19 +37,6 @@ class Progress(NamedTuple):
 class Fit(Part):
     model: GenerativeModel
     history: History
-
-
-@dataclass
-class _Local:
-    """A callback that becomes None when it is sent to another machine."""
-
-    call: Callable[[History], None]
-
-    def __call__(self, history: History) -> None:
-        self.call(history)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(None), ()
 
 
 @dataclass
@@ -119,17 +109,25 @@ class Run:
         return Pipeline(found.vectors, found.tagger, namer=found.namer)
 
     def train(
+        self, name: str, start: Begin, data: Batch, learner: Learner, **schedule: Any
+    ) -> GenerativeModel:
+        """:meth:`train_all`, keeping the model with the best objective."""
+        models = self.train_all(name, start, data, learner, **schedule)
+        reached = [history.objectives[-1:] for history in self.histories[name]]
+        return models[reached.index(max(reached))]
+
+    def train_all(
         self,
         name: str,
-        start: Callable[[torch.Generator], GenerativeModel],
+        start: Begin,
         data: Batch,
         learner: Learner,
         *,
         epochs: int,
         restarts: int = 1,
         **schedule: Any,
-    ) -> GenerativeModel:
-        """Train from several starts side by side, and keep the one with the best objective.
+    ) -> list[GenerativeModel]:
+        """Train from several starts side by side.
 
         Args:
             name: The stage's name, which no other stage of the run has.
@@ -140,7 +138,8 @@ class Run:
             restarts: How many starts.
             **schedule: Other arguments of :func:`~syntagma.learning.train`.
         """
-        done = [0] * restarts
+        done, size = [0] * restarts, schedule.get("batch_size")
+        interpreted = data.tokens.is_cpu and bool(size and epochs * len(data) >= MANY_STEPS * size)
 
         def report(restart: int, epoch: int, history: History) -> None:
             done[restart] = epoch
@@ -149,13 +148,14 @@ class Run:
         def fit(restart: int) -> Fit:
             generator = self.generator(f"{name} {restart}")
             model = start(generator).to(self.device)
-            on_epoch = _Local(lambda history: report(restart, len(history.objectives), history))
 
-            def work(data: Batch) -> Fit:
+            def work(data: Batch, on_epoch: Callable[[History], None]) -> Fit:
                 options: Any = {"epochs": epochs, "generator": generator, "on_epoch": on_epoch}
                 return Fit(model, train(model, data, deepcopy(learner), **options | schedule))
 
-            return offload(work, data)
+            return offload_long(
+                work, data, lambda x: report(restart, len(x.objectives), x), interpreted
+            )
 
         def resume(restart: int) -> Fit:
             found = self.stage(f"{name} {restart}", lambda: fit(restart))
@@ -164,4 +164,4 @@ class Run:
 
         fits = spread(resume, range(restarts))
         self.histories[name] = [found.history for found in fits]
-        return max(fits, key=lambda found: found.history.objectives[-1:]).model.to(self.device)
+        return [found.model.to(self.device) for found in fits]

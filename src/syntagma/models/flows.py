@@ -10,7 +10,9 @@ from typing import ClassVar, Self
 import torch
 from torch import Tensor, nn
 
+from syntagma.models.coupling_kernel import CompiledCoupling
 from syntagma.models.module import Module
+from syntagma.parallel.cores import managed
 
 
 class Flow(Module):
@@ -89,6 +91,14 @@ class AdditiveCoupling(AffineCoupling):
     """
 
     maps = 3
+
+    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        # Outside `cores`, the kernel's BLAS would have threads of its own, and fight PyTorch's.
+        suitable = all(x.is_cpu and x.dtype == torch.float32 for x in (vectors, self.weights))
+        if not (managed() and suitable and len(vectors)) or vectors.requires_grad:
+            return super().forward(vectors)
+        latent = CompiledCoupling.apply(super().forward, vectors, self.weights, self.biases)
+        return latent, vectors.new_zeros(len(vectors))
 
 
 def _halves(vectors: Tensor) -> list[Tensor]:

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from syntagma.charts import CKY
-from syntagma.cores import spread
 from syntagma.errors import SyntagmaError
 from syntagma.models.batch import Batch
 from syntagma.models.biases import Bias
@@ -17,6 +16,7 @@ from syntagma.models.module import Distribution
 from syntagma.models.pieces import cut_up
 from syntagma.models.rules import MakeRules, Table, floored
 from syntagma.models.taggers import ChartTagger
+from syntagma.parallel.cores import spread
 
 BRANCH, EMIT = 0, 1
 

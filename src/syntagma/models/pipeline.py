@@ -7,13 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from syntagma.charts import Tree
-from syntagma.cores import spread
 from syntagma.models.batch import Batch
 from syntagma.models.generative import GenerativeModel
 from syntagma.models.module import Module
 from syntagma.models.pcfg import Bracketer
 from syntagma.models.pieces import join_pieces, pieces_of
 from syntagma.models.taggers import Tagger
+from syntagma.parallel.cores import spread
 from syntagma.vectors import WordVectors
 
 

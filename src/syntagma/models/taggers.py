@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from syntagma.charts import Chart
-from syntagma.cores import spread
 from syntagma.models.batch import Batch
 from syntagma.models.generative import GenerativeModel
 from syntagma.models.grammars import observed_tags
 from syntagma.models.module import Module
+from syntagma.parallel.cores import spread
 
 
 class Tagger(Module):

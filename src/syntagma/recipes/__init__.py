@@ -3,16 +3,10 @@
 from syntagma.recipes import (  # noqa: F401  (importing a recipe registers it)
     default_parser,
     default_tagger,
-    dmvs,
-    estimation,
-    grammars,
-    hmms,
-    pcfgs,
-    regularised,
-    rivals,
-    search,
+    published,
 )
-from syntagma.recipes.kinds import Parsing, parser_recipe, tagger_recipe
+from syntagma.recipes.parsing import Parsing, parser_recipe
 from syntagma.recipes.registry import RECIPES, Recipe, find_recipe
+from syntagma.recipes.tagging import tagger_recipe
 
 __all__ = ["RECIPES", "Parsing", "Recipe", "find_recipe", "parser_recipe", "tagger_recipe"]

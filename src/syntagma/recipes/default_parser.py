@@ -5,7 +5,6 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from syntagma.cores import spread
 from syntagma.learning import EM, Run
 from syntagma.learning.priors import Evidence, Heads, default_biases
 from syntagma.learning.starts import moments
@@ -21,9 +20,10 @@ from syntagma.models import (
     numbered,
     pieces_of,
 )
-from syntagma.recipes.hmms import random_chain
-from syntagma.recipes.kinds import tagging
+from syntagma.parallel.cores import spread
+from syntagma.recipes.published.hmms import random_chain
 from syntagma.recipes.registry import Amount, Count, Tags, Whole, register, settings_of
+from syntagma.recipes.tagging import tagging
 
 SAMPLE = 200_000  # the most tokens that the parser learns from
 LONGEST = 30  # and the most words in a sentence that its grammar is trained on
@@ -58,9 +58,7 @@ def default(
     stages = tagging(run, "default-tagger", tags=tags, restarts=restarts)
     tagger = stages.namer or stages.tagger.finest()
     text = run.batch(vectors=False).sample(SAMPLE, run.generator("parser sample"))
-    names = [f"opinion {number}" for number in range(opinions) if run.given_tags is None]
-    run.histories |= {name: [] for name in names}  # in this order, whichever finishes first
-    others = spread(partial(_opinion, run, text), names)
+    others = _opinions(run, text, opinions) if opinions and run.given_tags is None else []
     evidence = Evidence(text.tagged(tagger.tag(text)[0]), tagger.labels, heads, others)
     biases = default_biases(
         evidence,
@@ -85,18 +83,18 @@ def default(
     return Pipeline(run.vectors, stages.tagger, [parser], minimum_risk=True, namer=stages.namer)
 
 
-def _opinion(run: Run, text: Batch, name: str) -> Tensor:
-    """``[tokens]``, the states of a small Gaussian HMM whose means start near random words."""
+def _opinions(run: Run, text: Batch, number: int) -> list[Tensor]:
+    """Each ``[tokens]``, the states of a small Gaussian HMM whose means start near random words."""
+    mean, variance = moments(text)
 
     def start(generator: torch.Generator) -> GenerativeModel:
         assert text.vectors is not None and text.rows is not None
         drawn = text.rows.cpu()[torch.randint(len(text.rows), [STATES], generator=generator)]
-        mean, variance = moments(text)
         emission = Gaussian((mean + text.vectors[drawn].cpu()) / 2, variance)
         return GenerativeModel(random_chain(STATES, generator), emission)
 
-    model = run.train(name, start, text, EM(), epochs=12)
-    return ChartTagger(model, numbered(STATES)).tag(text)[0]
+    models = run.train_all("opinions", start, text, EM(), epochs=12, restarts=number)
+    return spread(lambda model: ChartTagger(model, numbered(STATES)).tag(text)[0], models)
 
 
 register(default, default, settings_of(default), trees=True)

@@ -2,10 +2,8 @@
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from syntagma.cores import spread
 from syntagma.learning import EM, Run
 from syntagma.learning.merging import States
 from syntagma.learning.starts import moments
@@ -21,8 +19,9 @@ from syntagma.models import (
     numbered,
 )
 from syntagma.models.emissions import distinct_vectors
-from syntagma.recipes.kinds import tagger_recipe
+from syntagma.parallel.cores import spread
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole
+from syntagma.recipes.tagging import tagger_recipe
 
 SAMPLE = 300_000  # the most tokens that the tagger learns from
 BROAD = 17  # up to about this many classes, the forms of a word belong together
@@ -57,29 +56,27 @@ def default_tagger(
     states = reserved + free
     centre, spreads = moments(text)
 
-    def fit(name: str, means: Tensor, epochs: int) -> tuple[GenerativeModel, NDArray]:
-        """An HMM whose states for words start at ``[free, dim]`` means, and its tagging."""
+    def hmm(means: Tensor) -> GenerativeModel:
+        """Its states for words start at ``[free, dim]`` means."""
         # The whole text's variance is wider than any state's, which leaves context a say.
         shape = torch.cat([centre.expand(reserved, -1), means]), variance * spreads
         emission = Gaussian(*shape) if marks is None else ReservedGaussian(*shape, marks)
         chain = MarkovChain(*(Table.uniform(*[states] * axes, smoothing=0.01) for axes in (2, 1)))
-        model = run.train(
-            name, lambda _: GenerativeModel(chain, emission), text, EM(), epochs=epochs
-        )
-        tagger = ChartTagger(model, numbered(states), torch.arange(states, device=run.device))
-        return model, tagger.tag(text)[0].cpu().numpy()
+        return GenerativeModel(chain, emission)
 
-    def attempt(name: str) -> NDArray:
-        seeds = vectors[_seeds(counts, free, run.generator(name))]
-        return fit(name, (centre + seeds) / 2, epochs)[1]
+    def seeded(generator: torch.Generator) -> GenerativeModel:
+        return hmm((centre + vectors[_seeds(counts, free, generator)]) / 2)
 
-    names = [f"states {restart}" for restart in range(restarts)]
-    run.histories |= {name: [] for name in names}  # in this order, whichever finishes first
-    taggings = spread(attempt, names)
-    means = States.of(text, taggings, states, reserved).pooled_means(free, company)
-    model, tagging = fit("tagger", torch.from_numpy(means), (epochs + 2) // 3)
+    def states_of(models: list[GenerativeModel]) -> States:
+        each = torch.arange(states, device=run.device)
+        taggings = spread(lambda x: ChartTagger(x, numbered(states), each).tag(text)[0], models)
+        return States.of(text, [tags.cpu().numpy() for tags in taggings], states, reserved)
+
+    attempts = run.train_all("states", seeded, text, EM(), epochs=epochs, restarts=restarts)
+    means = torch.from_numpy(states_of(attempts).pooled_means(free, company))
+    model = run.train("tagger", lambda _: hmm(means), text, EM(), epochs=(epochs + 2) // 3)
     kinship *= min(1, BROAD / tags) ** 2
-    groups = States.of(text, [tagging], states, reserved).groups(tags - reserved, company, kinship)
+    groups = states_of([model]).groups(tags - reserved, company, kinship)
     classes = torch.from_numpy(np.r_[:reserved, reserved + groups])
     return ChartTagger(model, numbered(tags), classes).to(run.device)
 

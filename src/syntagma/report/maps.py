@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.cores import spread
 from syntagma.corpus import is_punctuation
 from syntagma.models.lexicon import Lexicon
+from syntagma.parallel.cores import spread
 from syntagma.recipes.outcome import Outcome
 from syntagma.report.text import shown
 from syntagma.report.tsne import tsne

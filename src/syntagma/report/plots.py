@@ -60,9 +60,9 @@ class Curves(NamedTuple):
 def likelihood_curves(histories: Mapping[str, Sequence[History]]) -> list[Curves]:
     """A chart for each stage that took any step, with a line for each restart."""
     charts = []
-    for stage in sorted(histories):  # stages that ran side by side finish in any order
+    for stage, restarts in histories.items():
         lines = []
-        for number, history in enumerate(histories[stage], 1):
+        for number, history in enumerate(restarts, 1):
             steps = enumerate(history.objectives, 1)
             if points := [(float(epoch), value) for epoch, value in steps if math.isfinite(value)]:
                 ending = ", converged" if history.converged else ""

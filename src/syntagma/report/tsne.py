@@ -7,7 +7,7 @@ millisecond, and a whole map less time than importing a library that would draw 
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled_sums
+from syntagma.compiling import compiled_sums
 
 Matrix = NDArray[np.float32]
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import add, compiled, compiled_sums
+from syntagma.charts.kernels import add
+from syntagma.compiling import compiled, compiled_sums
 
 BLOCK = 128  # sentences that advance together, so that each position is one matrix product
 NEGLIGIBLE = 1e-27  # smaller shares are dropped: their products are denormal, and slow

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import add, compiled
+from syntagma.charts.kernels import add
 from syntagma.charts.kernels.spans import LOG_RANGE, Rule, best_cut, join, span, split, times
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP
+from syntagma.compiling import compiled
 
 # Items, each followed by its right-hand twin; LatentTree._inside explains them.
 HALF, GOING, CLOSED, FACING, SEALED, ATTACHED, WHOLE = range(0, 14, 2)
@@ -19,7 +20,15 @@ def _growing(side: int, width: int) -> Rule:
 
 
 @compiled
-def _sealing(side: int, width: int) -> Rule:
+def _sealings(places: NDArray) -> int:
+    """How many kinds of sealed item there are: one serves both sides if no arc has a cost."""
+    return 1 if places[0] == places[-1] else 2
+
+
+@compiled
+def _sealing(side: int, width: int, sealings: int) -> Rule:
+    if sealings == 1:
+        return SEALED, CLOSED + LEFT, CLOSED + RIGHT, 0, 0, width + 1
     if side == RIGHT:
         return SEALED + RIGHT, FACING + LEFT, CLOSED + RIGHT, 0, 0, width + 1
     return SEALED + LEFT, CLOSED + LEFT, FACING + RIGHT, 0, 0, width + 1
@@ -52,7 +61,7 @@ def _inside(
     places: NDArray,
     best: bool,
 ) -> NDArray:
-    length, tags = len(words), emissions.shape[1]
+    length, tags, sealings = len(words), emissions.shape[1], _sealings(places)
     items = np.empty((WHOLE + 1, span(length, length, 0), tags))
     chart = items.reshape(WHOLE + 1, -1)
     for i in range(length):
@@ -69,13 +78,16 @@ def _inside(
                 as_head, as_child = _costs(places, side, i - first, width, best)
                 for a in range(tags):
                     half = items[HALF + side, i, a]
-                    closed = items[CLOSED + side, i, a] = times(half, choices[STOP, a], best)
-                    items[FACING + side, i, a] = times(closed, as_child, best)
+                    items[CLOSED + side, i, a] = times(half, choices[STOP, a], best)
                     going = times(half, choices[GO, a], best)
                     items[GOING + side, i, a] = times(going, as_head, best)
+                for a in range(tags if sealings > 1 else 0):
+                    items[FACING + side, i, a] = times(items[CLOSED + side, i, a], as_child, best)
         for side in range(2):
-            join(chart, length, tags, width, _sealing(side, width), best)
-            sealed, attached = items[SEALED + side, first:stop], items[ATTACHED + side, first:stop]
+            if side < sealings:
+                join(chart, length, tags, width, _sealing(side, width, sealings), best)
+            sealed = items[SEALED + side % sealings, first:stop]
+            attached = items[ATTACHED + side, first:stop]
             if best:
                 _max_product(sealed, by_child[side], attached)
             else:
@@ -100,8 +112,11 @@ def _outside(
     items: NDArray, top: NDArray, by_child: NDArray, decide: NDArray, places: NDArray
 ) -> tuple[NDArray, NDArray]:
     """The outside weights of all items, given those of the whole sentence; and decision counts."""
-    length, tags = len(places), len(top)
-    outside, decided = np.zeros(items.shape), np.zeros(decide.shape)
+    length, tags, sealings = len(places), len(top), _sealings(places)
+    outside, decided = np.empty(items.shape), np.zeros(decide.shape)
+    for side in range(2):  # the items whose weights are sums; the others are set outright
+        for item in GOING, CLOSED, ATTACHED, FACING if sealings > 1 else CLOSED:
+            outside[item + side].fill(0.0)
     chart, outer = items.reshape(WHOLE + 1, -1), outside.reshape(WHOLE + 1, -1)
     for a in range(tags):
         outside[WHOLE, -1, a] = top[a]
@@ -111,14 +126,19 @@ def _outside(
         for side in range(2):
             attached = outside[ATTACHED + side, first:stop]
             np.dot(attached, by_child[side].T, outside[SEALED + side, first:stop])
-            split(chart, outer, length, tags, width, _sealing(side, width))
+        if sealings == 1:
+            run = slice(first * tags, stop * tags)
+            add(outer[SEALED, run], outer[SEALED + RIGHT, run])
+        for side in range(sealings):
+            split(chart, outer, length, tags, width, _sealing(side, width, sealings))
         for side in range(2):
             choices, counts = decide[side, min(width, 1)], decided[side, min(width, 1)]
             for i in range(first, stop):
                 as_head, as_child = _costs(places, side, i - first, width, np.bool_(False))
+                for a in range(tags if sealings > 1 else 0):
+                    outside[CLOSED + side, i, a] += outside[FACING + side, i, a] * as_child
                 for a in range(tags):
-                    closed = outside[CLOSED + side, i, a] + outside[FACING + side, i, a] * as_child
-                    stopping = closed * choices[STOP, a]
+                    stopping = outside[CLOSED + side, i, a] * choices[STOP, a]
                     going = outside[GOING + side, i, a] * as_head * choices[GO, a]
                     outside[HALF + side, i, a] = stopping + going
                     counts[STOP, a] += stopping * items[HALF + side, i, a]
@@ -161,7 +181,8 @@ def inside_outside(
                 top[a] = root[a] * weights[sentence] / total
             outside, choices = _outside(items, top, by_child, decide, places[here])
             for side in range(2):
-                np.dot(items[SEALED + side].T, outside[ATTACHED + side], pairs[side])
+                sealed = items[SEALED + side % _sealings(places[here])]
+                np.dot(sealed.T, outside[ATTACHED + side], pairs[side])
             if not np.isfinite(choices.sum() + pairs.sum()):
                 continue
             add(decided.reshape(-1), choices.reshape(-1))
@@ -200,7 +221,7 @@ def best_tags(
     for length in lengths:
         here = slice(first, first + length)
         items = _inside(emissions, by_child, decide, words[here], places[here], np.bool_(True))
-        chart = items.reshape(WHOLE + 1, -1)
+        chart, sealings = items.reshape(WHOLE + 1, -1), _sealings(places[here])
         subtrees = [(_rooting(length), length - 1, 0, _best_sum(root, items[WHOLE, -1]))]
         while subtrees:
             rule, size, edge, tag = subtrees.pop()
@@ -210,18 +231,10 @@ def best_tags(
                 start, width = (head, edge + size - head) if side == RIGHT else (edge, head - edge)
                 while width:  # peel the children off this half, from the outermost inwards
                     cut = best_cut(chart, length, tags, width, _growing(side, width), start, tag)
-                    child_start, child_width = start + cut + 1, width - cut - 1
-                    if side == RIGHT:
-                        width = cut
-                    else:
-                        start, width, child_start, child_width = (
-                            child_start,
-                            child_width,
-                            start,
-                            cut,
-                        )
-                    sealed = items[SEALED + side, span(length, child_width, child_start)]
+                    halves = (start, cut), (start + cut + 1, width - cut - 1)
+                    (start, width), (at, reach) = halves[1 - side], halves[side]
+                    sealed = items[SEALED + side % sealings, span(length, reach, at)]
                     child = _best_sum(sealed, by_child[side, :, tag])
-                    subtrees.append((_sealing(side, child_width), child_width, child_start, child))
+                    subtrees.append((_sealing(side, reach, sealings), reach, at, child))
         first += length
     return found

@@ -12,7 +12,7 @@ A *rule* ``(parent, left, right, gap, first, stop)`` builds an item of some widt
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled
+from syntagma.compiling import compiled
 
 Rule = tuple[int, int, int, int, int, int]
 

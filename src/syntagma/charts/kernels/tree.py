@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from syntagma.charts.kernels import compiled
 from syntagma.charts.kernels.spans import LOG_RANGE, Rule, best_cut, join, span, split, times
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP
+from syntagma.compiling import compiled
 
 # Items, each followed by its right-hand twin. The first four are those of Tree._inside. FIRST and
 # LATER are linked spans before the arc is paid for, by the head's valence. The rest hold scores.

@@ -1,4 +1,4 @@
-"""The two kinds of recipe, and the steps that all recipes of a kind share."""
+"""Registering a recipe that parses, and the task that it is handed."""
 
 import logging
 import re
@@ -11,24 +11,20 @@ import torch
 
 from syntagma.errors import SyntagmaError
 from syntagma.learning import EM, Learner, Run
-from syntagma.learning.naming import name_classes
 from syntagma.learning.objectives import as_tree
 from syntagma.learning.priors import PRIORS, Evidence, Heads, default_biases
+from syntagma.learning.run import Begin
 from syntagma.learning.starts import from_trees, start_trees, with_trees
 from syntagma.models import (
     DMV,
     Batch,
     Bias,
-    Bracketer,
     GenerativeModel,
-    GivenTags,
     Grammar,
     Parser,
     Pipeline,
     Table,
-    Tagger,
 )
-from syntagma.models.lexicon import Lexicon
 from syntagma.models.pieces import pieces_of
 from syntagma.models.rules import MakeRules
 from syntagma.recipes.registry import (
@@ -41,52 +37,14 @@ from syntagma.recipes.registry import (
     register,
     settings_of,
 )
+from syntagma.recipes.tagging import tagging
 
 logger = logging.getLogger("syntagma")
 
-TaggerRecipe = TypeVar("TaggerRecipe", bound=Callable[..., Tagger])
 ParserRecipe = TypeVar("ParserRecipe", bound=Callable[..., GenerativeModel])
 
 
 Start = Literal["harmonic", "local", "random", "uniform", "guided"]
-
-
-def tagger_recipe(function: TaggerRecipe) -> TaggerRecipe:
-    """Register a function from a :class:`~syntagma.learning.Run` to a tagger."""
-
-    def build(run: Run, **settings: Any) -> Pipeline:
-        if run.given_tags is not None:
-            raise SyntagmaError("--given-tags leaves a tagging recipe nothing to do; use a parser")
-        distinct = len(run.corpus.forms)
-        if settings["tags"] > distinct:
-            raise SyntagmaError(
-                f"{settings['tags']} classes are more than the text's {distinct} distinct words;"
-                " give more text, or fewer classes with --tags"
-            )
-        tagger = function(run, **settings)
-        return _named(run, tagger)
-
-    brackets = function.__annotations__.get("return") is Bracketer
-    register(function, build, settings_of(function), trees=False, brackets=brackets)
-    return function
-
-
-def tagging(run: Run, recipe: str, **settings: Any) -> Pipeline:
-    """The stages before the parser: a tagging recipe's, or the input's own tags."""
-    if run.given_tags is None:
-        found = find_recipe(recipe)
-        values = found.resolve(settings)
-        return run.shared_stages(f"{recipe} {values}", lambda: found.build(run, **values))
-    return _named(run, GivenTags.of(run.given_tags))
-
-
-def _named(run: Run, tagger: Tagger) -> Pipeline:
-    if not run.names:
-        return Pipeline(run.vectors, tagger)
-    finest = tagger.finest()
-    lexicon = Lexicon.of(run.corpus, finest.tag(run.batch())[0].cpu().numpy(), finest.labels)
-    namer = name_classes(finest, lexicon, run.vectors, run.names).to(run.device)
-    return Pipeline(run.vectors, tagger, namer=namer)
 
 
 @dataclass
@@ -122,7 +80,7 @@ class Parsing:
     def train(
         self,
         name: str,
-        start: Callable[[torch.Generator], GenerativeModel],
+        start: Begin,
         learner: Learner,
         data: Batch | None = None,
         **schedule: Any,

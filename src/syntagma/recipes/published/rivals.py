@@ -22,8 +22,8 @@ from syntagma.models.parametric import Embedding
 from syntagma.models.perceptron import Perceptron
 from syntagma.models.recurrent import RecurrentTransitions
 from syntagma.models.spelling import Convolution, WordFeatures
-from syntagma.recipes.kinds import tagger_recipe
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole, Width
+from syntagma.recipes.tagging import tagger_recipe
 
 
 @tagger_recipe

@@ -34,8 +34,8 @@ from syntagma.models import (
     Variational,
     numbered,
 )
-from syntagma.recipes.kinds import tagger_recipe
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole
+from syntagma.recipes.tagging import tagger_recipe
 
 ChainLearner = Literal[
     "em",

@@ -24,8 +24,8 @@ from syntagma.models import (
     Table,
 )
 from syntagma.models.autoencoder import BUCKETS
-from syntagma.recipes.estimation import Optimiser, optimiser
-from syntagma.recipes.kinds import Parsing, Start, parser_recipe, tables
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe, tables
+from syntagma.recipes.published.estimation import Optimiser, optimiser
 from syntagma.recipes.registry import Amount, Count, Level, Positive, Whole, Width
 
 

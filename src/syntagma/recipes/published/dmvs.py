@@ -10,8 +10,8 @@ import torch
 from syntagma.learning import EM, Adam, Learner, Noisy, likelihood, viterbi
 from syntagma.learning.starts import gaussian_from_tags, random_gaussian
 from syntagma.models import DMV, Flow, GenerativeModel, Table
-from syntagma.recipes.hmms import FlowKind, Layers, random_flow
-from syntagma.recipes.kinds import Parsing, Start, parser_recipe, tables
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe, tables
+from syntagma.recipes.published.hmms import FlowKind, Layers, random_flow
 from syntagma.recipes.registry import Amount, Count, Positive, Whole
 
 as_in_the_paper = parser_recipe(tagger="flow-hmm", max_length=10)

@@ -21,7 +21,7 @@ from syntagma.learning import (
 from syntagma.learning.families import tag_families
 from syntagma.learning.starts import projective, start_trees, with_trees
 from syntagma.models import DMV, GenerativeModel, LogLinear, Neural, Variational
-from syntagma.recipes.kinds import Parsing, Start, parser_recipe
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.registry import Amount, Count, Positive, Share, Signed, Whole, Width
 
 Optimiser = Literal["em", "viterbi", "adam", "lbfgs"]

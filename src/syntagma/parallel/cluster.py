@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from syntagma.cores import cores, stop_if_cancelled
+import cloudpickle
+
 from syntagma.errors import SyntagmaError
+from syntagma.parallel.cores import cores, stop_if_cancelled
 
 
 class Cluster:
-    """A connection, which :func:`~syntagma.cores.cores` can hand work to."""
+    """A connection, which :func:`~syntagma.parallel.cores.cores` can hand work to."""
 
     def __init__(self, client: Any) -> None:
         self.client, self.lock = client, threading.Lock()
@@ -28,8 +30,8 @@ class Cluster:
         with self.lock:
             if subject not in self.sent:
                 # As a task, unlike scattered data, it can be made again if its worker dies.
-                self.sent[subject] = self._submit(_Kept, _pickled(subject))
-            future = self._submit(_work, _pickled(function), self.sent[subject])
+                self.sent[subject] = self._submit(_Kept, cloudpickle.dumps(subject))
+            future = self._submit(_work, cloudpickle.dumps(function), self.sent[subject])
         while True:
             stop_if_cancelled()
             try:
@@ -52,13 +54,7 @@ class _Kept:
 
 def _work(function: bytes, subject: _Kept) -> bytes:
     with cores(1):
-        return _pickled(pickle.loads(function)(pickle.loads(subject.pickled)))
-
-
-def _pickled(value: Any) -> bytes:
-    import cloudpickle
-
-    return cloudpickle.dumps(value)
+        return cloudpickle.dumps(pickle.loads(function)(pickle.loads(subject.pickled)))
 
 
 @contextmanager

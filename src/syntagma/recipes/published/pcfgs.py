@@ -11,9 +11,9 @@ from syntagma.learning.objectives import Anchored
 from syntagma.learning.starts import random_categorical, random_gaussian
 from syntagma.models import PCFG, Batch, Bracketer, GenerativeModel, Table, numbered
 from syntagma.models.pieces import cut_up
-from syntagma.recipes.hmms import FlowKind, Layers, random_flow
-from syntagma.recipes.kinds import tagger_recipe
+from syntagma.recipes.published.hmms import FlowKind, Layers, random_flow
 from syntagma.recipes.registry import MAX_CUBED_TAGS, Amount, Count, Level, Positive, Whole
+from syntagma.recipes.tagging import tagger_recipe
 
 Categories = Annotated[int, msgspec.Meta(ge=1, le=MAX_CUBED_TAGS)]
 
