@@ -17,13 +17,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import torch
 import torch_struct
 from hmmlearn.hmm import GaussianHMM
 
 from syntagma.charts import CKY, LatentTree, Tree, TreeRules
 from syntagma.corpus import Corpus, read, write
-from syntagma.learning import EM, Adam, train
+from syntagma.learning import EM, Adam, Noisy, Run, train
 from syntagma.learning.starts import random_gaussian
 from syntagma.models import DMV, AdditiveCoupling, Batch, GenerativeModel, Table, pieces_of
 from syntagma.parallel.cores import available_cores, cores, spread
@@ -76,14 +77,20 @@ def latent_dmv(text):
     return model_of(DMV.of(TAGS, lambda *x: Table.random(*x, generator=GENERATOR)), text, 8)
 
 
-def epochs(models, text, make_learner, batch_size=None):
-    """Words a second, summed over models that train side by side."""
-
-    def epoch(model):
-        train(model, text, make_learner(), epochs=1, batch_size=batch_size)
-
+def epochs(start, text, learner, batch_size=None, restarts=1):
+    """Words a second in a median epoch, summed over restarts, as a recipe trains them."""
+    ticks = []
+    run = Run(None, progress=lambda _: ticks.append(time.perf_counter()))
+    schedule = {
+        "epochs": 12 if restarts == 1 else 32,
+        "batch_size": batch_size,
+        "restarts": restarts,
+    }
     with cores():
-        return len(models) * len(text.tokens) / seconds(lambda: spread(epoch, models))
+        run.train("timed", lambda _: start(), text, learner, **schedule)
+    # Only the middle counts: by then every restart has begun, and none has finished.
+    middle = np.array(ticks[len(ticks) // 4 : -len(ticks) // 4])
+    return restarts * len(text.tokens) / np.median(middle[restarts:] - middle[:-restarts])
 
 
 def chart_speed(make, sentences):
@@ -174,22 +181,21 @@ def main():
         print(f"{name:<50}{value:>9.2f} {unit:<3} target {target}", flush=True)
 
     def flow_hmm(size, restarts=1):
-        return epochs([hmm(text, 8) for _ in range(restarts)], text, lambda: Adam(0.01), size) / h
+        return epochs(lambda: hmm(text, 8), text, Noisy(Adam(0.01), 0.6), size, restarts) / h
 
     def flow_dmv(data):
-        return epochs([latent_dmv(text)], data, lambda: Adam(0.01, clip=5.0), 32)
+        return epochs(lambda: latent_dmv(text), data, Adam(0.01, clip=5.0), 32)
 
     if arguments.only in "memory":  # first, while the peak is still its own
-        with cores():
-            train(latent_dmv(text), pieces, Adam(0.01), epochs=1, batch_size=32)
+        train(latent_dmv(text), pieces, Adam(0.01), epochs=1, batch_size=32)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         show("flow-dmv on all lengths, peak memory", peak, "GB", "at most 1.5")
     print(f"H = {(h := hmmlearn_speed(text)):,.0f} words a second")
     rows = [
-        ("Gaussian HMM, EM iteration", lambda: epochs([hmm(text)], text, EM) / h, "H", 70),
+        ("Gaussian HMM, EM iteration", lambda: epochs(lambda: hmm(text), text, EM()) / h, "H", 70),
         ("flow-hmm epoch, batches of 32", lambda: flow_hmm(32), "H", 3.1),
         ("flow-hmm epoch, summed over restarts", lambda: flow_hmm(32, available_cores()), "H", 6),
-        ("flow-hmm epoch, batches of 512", lambda: flow_hmm(512), "H", 12),
+        ("flow-hmm epoch, batches of 1024", lambda: flow_hmm(1024), "H", 12),
         ("flow-dmv epoch, up to 10 words", lambda: flow_dmv(pieces.up_to(10)) / h, "H", 0.7),
         ("latent tree chart, length 20", lambda: latent_speed() / h, "H", 1.6),
         *(

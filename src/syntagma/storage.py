@@ -22,7 +22,7 @@ DESCRIPTION, TENSORS = "model.json", "tensors.safetensors"
 def save_part(part: Part, folder: Path) -> None:
     """Write into a folder. The description takes its place last, and vouches for both files."""
     arrays: dict[str, NDArray] = {}
-    content = _describe(part, "model", arrays)
+    content = _describe(part, "model", arrays, {})
     tensors = safetensors.numpy.save(arrays)
     description = {"format": FORMAT, "sha256": _checksum(content, tensors), "content": content}
     with replacing(folder / DESCRIPTION) as first, replacing(folder / TENSORS) as second:
@@ -48,7 +48,7 @@ def load_part(folder: Path) -> Part:
         tensors = (folder / TENSORS).read_bytes()
         if description["sha256"] != _checksum(description["content"], tensors):
             raise ValueError("its checksum does not match")
-        return _rebuild(description["content"], safetensors.numpy.load(tensors))
+        return _rebuild(description["content"], "model", dict(safetensors.numpy.load(tensors)))
     except SyntagmaError:
         raise
     except Exception as error:  # a foreign description can fail in any part's constructor
@@ -61,34 +61,41 @@ def _checksum(content: Any, tensors: bytes) -> str:
     return digest.hexdigest()
 
 
-def _describe(value: Any, path: str, arrays: dict[str, NDArray]) -> Any:
-    """JSON for a value, with its arrays moved to ``arrays``."""
+def _describe(value: Any, path: str, arrays: dict[str, NDArray], parts: dict[int, str]) -> Any:
+    """JSON for a value, with its arrays moved to ``arrays``. A part met again is only referred to.
 
-    def entries(items: dict[str, Any]) -> dict[str, Any]:
-        return {key: _describe(item, f"{path}.{key}", arrays) for key, item in items.items()}
+    ``parts`` has the path at which each part was first met, by its identity.
+    """
+
+    def below(key: str | int, item: Any) -> Any:
+        return _describe(item, f"{path}.{key}", arrays, parts)
 
     match value:
         case None | bool() | int() | float() | str():
             return value
+        case Part() if parts.setdefault(id(value), path) != path:
+            return {"same": parts[id(value)]}
         case Part():
-            return {"part": type(value).__name__, "arguments": entries(value.arguments())}
+            arguments = {key: below(key, item) for key, item in value.arguments().items()}
+            return {"part": type(value).__name__, "arguments": arguments}
         case dict():
-            return {"dict": entries(value)}
+            return {"dict": {key: below(key, item) for key, item in value.items()}}
         case torch.Tensor():
-            return {"tensor": _describe(value.detach().cpu().numpy(), path, arrays)["array"]}
+            return {"tensor": _describe(value.detach().cpu().numpy(), path, arrays, parts)["array"]}
         case np.ndarray():
             if np.isnan(value).any():
                 raise SyntagmaError(f"training diverged: {path} holds NaN; lower the rate")
             arrays[path] = np.asarray(value, order="C")
             return {"array": path}
         case list() | tuple() | nn.ModuleList() | nn.ParameterList():
-            return [_describe(item, f"{path}.{i}", arrays) for i, item in enumerate(value)]
+            return [below(index, item) for index, item in enumerate(value)]
     raise TypeError(f"{path} is a {type(value).__name__}, which cannot be saved")
 
 
-def _rebuild(value: Any, arrays: dict[str, NDArray]) -> Any:
+def _rebuild(value: Any, path: str, known: dict[str, Any]) -> Any:
+    """``known`` has the arrays, and the parts so far, by their paths."""
     if isinstance(value, list):
-        return [_rebuild(item, arrays) for item in value]
+        return [_rebuild(item, f"{path}.{index}", known) for index, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
     match value:
@@ -97,9 +104,12 @@ def _rebuild(value: Any, arrays: dict[str, NDArray]) -> Any:
                 raise SyntagmaError(
                     f"the model has a part called {name}; import the code that defines it first"
                 )
-            return Part.registry[name](**_rebuild({"dict": arguments}, arrays))
+            known[path] = Part.registry[name](**_rebuild({"dict": arguments}, path, known))
+            return known[path]
         case {"dict": entries}:
-            return {key: _rebuild(item, arrays) for key, item in entries.items()}
-        case {"tensor": path}:
-            return torch.tensor(arrays[path])
-    return arrays[value["array"]]
+            return {key: _rebuild(item, f"{path}.{key}", known) for key, item in entries.items()}
+        case {"same": first}:
+            return known[first]
+        case {"tensor": name}:
+            return torch.tensor(known[name])
+    return known[value["array"]]

@@ -3,6 +3,8 @@
 Nothing heavy is imported until a subcommand runs, so that ``--help`` answers at once.
 """
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -56,6 +58,9 @@ def main() -> None:
     """Learn a language's word classes and dependency trees from raw text."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # PyTorch and a corpus are millions of objects that live to the end, so sweep them seldom.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("syntagma")
     logger.handlers, logger.propagate = [_Messages()], False
     logger.setLevel(logging.INFO)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import torch
-from scipy.optimize import brentq
 from torch import Tensor, nn
 
 from syntagma.charts import Chart, Tree
@@ -46,6 +45,8 @@ class FollowsRules(Adaptive):
 
     @torch.no_grad()
     def given(self, model: GenerativeModel, batch: Batch) -> Objective:
+        from scipy.optimize import brentq  # slow to import
+
         charts = [(model.chart(shard), self.matches(shard)) for shard in model.shards(batch)]
 
         @cache

@@ -1,7 +1,6 @@
 """Families of similar tags, for methods that share evidence between them."""
 
 import torch
-from scipy.cluster.hierarchy import fcluster, linkage
 from torch import Tensor, nn
 
 from syntagma.models import Batch
@@ -10,6 +9,8 @@ from syntagma.models.grammars import observed_tags
 
 def tag_families(text: Batch, tags: int) -> Tensor:
     """``[tags]``: about a third as many groups, of tags that have the same neighbours."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
+
     if tags < 2:
         return torch.zeros(tags, dtype=torch.int64)
     sequence, layout = observed_tags(text), text.layout

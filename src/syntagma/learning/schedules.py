@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
@@ -13,7 +13,7 @@ from syntagma.learning.counting import EM
 from syntagma.learning.learners import Learner, evaluate
 from syntagma.learning.objectives import Objective, Skewed, likelihood, tempered, viterbi
 from syntagma.models import Batch, GenerativeModel
-from syntagma.models.emissions import distinct_vectors
+from syntagma.models.emissions import distinct_vectors, with_moved_vectors
 
 
 @dataclass
@@ -135,9 +135,10 @@ class Noisy(Learner):
 
     def step(self, model: GenerativeModel, batch: Batch) -> float:
         if self.deviation:
-            vectors, rows = distinct_vectors(batch)
-            noise = torch.randn(vectors.shape, generator=self._generator).to(vectors)
-            batch = replace(batch, vectors=vectors + self.deviation * noise, rows=rows)
+            vectors = distinct_vectors(batch)[0]
+            noise = vectors.new_empty(vectors.shape, device="cpu")
+            noise.normal_(0, self.deviation, generator=self._generator)
+            batch = with_moved_vectors(batch, noise.to(vectors.device))
         return self.learner.step(model, batch)
 
     def end(self, model: GenerativeModel) -> None:

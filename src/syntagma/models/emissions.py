@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from math import log, tau
 
 import torch
@@ -175,4 +176,12 @@ def distinct_vectors(batch: Batch) -> tuple[Tensor, Tensor]:
         rows, index = batch.rows.unique(return_inverse=True)
         return batch.vectors.index_select(0, rows), index
 
-    return batch.remember("distinct vectors", look_up)
+    return batch.remember(distinct_vectors, look_up)
+
+
+def with_moved_vectors(batch: Batch, offsets: Tensor) -> Batch:
+    """The same sentences, with ``[types, dim]`` added to their :func:`distinct_vectors`."""
+    vectors, rows = distinct_vectors(batch)
+    moved = replace(batch, vectors=vectors + offsets, rows=rows)
+    moved.remember(distinct_vectors, lambda: (moved.vectors, rows))
+    return moved

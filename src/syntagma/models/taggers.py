@@ -52,16 +52,27 @@ class ChartTagger(Tagger):
         self.classes = None if classes is None else nn.Buffer(classes)
 
     def posteriors(self, batch: Batch) -> Tensor:
-        return self._ask(batch, lambda chart: [self._by_class(chart)])[0]
+        return self._ask(batch, lambda chart: [self._by_class(chart.marginals())])[0]
 
     def tag(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        def decode(chart: Chart) -> list[Tensor]:
-            posteriors = self._by_class(chart)
-            tags = chart.argmax().tags if self.classes is None else posteriors.argmax(1)
+        def sequence(chart: Chart) -> list[Tensor]:
+            tags = chart.argmax().tags
             assert tags is not None
-            return [tags, posteriors.gather(1, tags[:, None]).squeeze(1)]
+            return [tags, chart.marginals().gather(1, tags[:, None]).squeeze(1)]
 
-        tags, confidence = self._ask(batch, decode)
+        def classes_and_states(chart: Chart) -> list[Tensor]:
+            states = chart.marginals()
+            return [*self._by_class(states).max(1), *states.max(1)]
+
+        if self.classes is None:
+            tags, confidence = self._ask(batch, sequence)
+        elif self.classes.tolist() == list(range(len(self.classes))):
+            confidence, tags = batch.remember(
+                self.model, lambda: self._ask(batch, lambda chart: [*chart.marginals().max(1)])
+            )
+        else:  # the finest tagger is often asked next, and its answer is at hand
+            confidence, tags, *finest = self._ask(batch, classes_and_states)
+            batch.remember(self.model, lambda: finest)
         return tags, confidence
 
     def finest(self) -> Tagger:
@@ -75,8 +86,7 @@ class ChartTagger(Tagger):
         """The sentences as the model scores them."""
         return batch
 
-    def _by_class(self, chart: Chart) -> Tensor:
-        states = chart.marginals()
+    def _by_class(self, states: Tensor) -> Tensor:
         if self.classes is None:
             return states
         return states @ nn.functional.one_hot(self.classes, len(self.labels)).to(states.dtype)

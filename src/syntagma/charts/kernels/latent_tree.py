@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from syntagma.charts.kernels import add
 from syntagma.charts.kernels.spans import LOG_RANGE, Rule, best_cut, join, span, split, times
 from syntagma.charts.layout import GO, LEFT, RIGHT, STOP
-from syntagma.compiling import compiled
+from syntagma.compiling import compiled, compiled_sums
 
 # Items, each followed by its right-hand twin; LatentTree._inside explains them.
 HALF, GOING, CLOSED, FACING, SEALED, ATTACHED, WHOLE = range(0, 14, 2)
@@ -83,7 +83,7 @@ def _inside(
                     items[GOING + side, i, a] = times(going, as_head, best)
                 for a in range(tags if sealings > 1 else 0):
                     items[FACING + side, i, a] = times(items[CLOSED + side, i, a], as_child, best)
-        for side in range(2):
+        for side in range(2 if width + 1 < length else 0):  # the whole sentence is no one's child
             if side < sealings:
                 join(chart, length, tags, width, _sealing(side, width, sealings), best)
             sealed = items[SEALED + side % sealings, first:stop]
@@ -123,14 +123,15 @@ def _outside(
     split(chart, outer, length, tags, length - 1, _rooting(length))
     for width in range(length - 1, -1, -1):
         first, stop = span(length, width, 0), span(length, width + 1, 0)
-        for side in range(2):
-            attached = outside[ATTACHED + side, first:stop]
-            np.dot(attached, by_child[side].T, outside[SEALED + side, first:stop])
-        if sealings == 1:
-            run = slice(first * tags, stop * tags)
-            add(outer[SEALED, run], outer[SEALED + RIGHT, run])
-        for side in range(sealings):
-            split(chart, outer, length, tags, width, _sealing(side, width, sealings))
+        if width + 1 < length:
+            for side in range(2):
+                attached = outside[ATTACHED + side, first:stop]
+                np.dot(attached, by_child[side].T, outside[SEALED + side, first:stop])
+            if sealings == 1:
+                run = slice(first * tags, stop * tags)
+                add(outer[SEALED, run], outer[SEALED + RIGHT, run])
+            for side in range(sealings):
+                split(chart, outer, length, tags, width, _sealing(side, width, sealings))
         for side in range(2):
             choices, counts = decide[side, min(width, 1)], decided[side, min(width, 1)]
             for i in range(first, stop):
@@ -145,6 +146,14 @@ def _outside(
                     counts[GO, a] += going * items[HALF + side, i, a]
             split(chart, outer, length, tags, width, _growing(side, width))
     return outside, decided
+
+
+@compiled_sums
+def _sum(values: NDArray) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
 
 
 @compiled
@@ -181,9 +190,9 @@ def inside_outside(
                 top[a] = root[a] * weights[sentence] / total
             outside, choices = _outside(items, top, by_child, decide, places[here])
             for side in range(2):
-                sealed = items[SEALED + side % _sealings(places[here])]
-                np.dot(sealed.T, outside[ATTACHED + side], pairs[side])
-            if not np.isfinite(choices.sum() + pairs.sum()):
+                sealed = items[SEALED + side % _sealings(places[here]), :-1]
+                np.dot(sealed.T, outside[ATTACHED + side, :-1], pairs[side])
+            if not np.isfinite(_sum(choices.reshape(-1)) + _sum(pairs.reshape(-1))):
                 continue
             add(decided.reshape(-1), choices.reshape(-1))
             add(attached.reshape(-1), pairs.reshape(-1))

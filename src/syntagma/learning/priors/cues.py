@@ -4,8 +4,7 @@ Each cue is weak, and each answer is a degree, so that no single threshold decid
 """
 
 import numpy as np
-from scipy.special import expit, logit
-from scipy.stats import entropy
+from scipy.special import entr, expit, logit
 
 from syntagma.learning.priors.usage import Groups, Usage, Values, relative, total
 
@@ -14,7 +13,9 @@ COMMON = 1 / 500  # the share of the text from which a word counts as frequent
 
 def verb_finality(usage: Usage) -> float:
     """Near 1 if sentences end in fewer ways than they begin, as verbs' endings make them."""
-    first, last = (entropy(np.bincount(usage.endings[x])) for x in (usage.first, usage.last))
+    first, last = (
+        entr(np.bincount(usage.endings[x]) / x.sum()).sum() for x in (usage.first, usage.last)
+    )
     return float(expit(4 * (first - last - 0.2)))
 
 

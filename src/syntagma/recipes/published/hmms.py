@@ -162,7 +162,8 @@ def flow_hmm(
     """A Gaussian HMM that emits word vectors through an invertible network.
 
     He et al. (2018). It starts from the best Gaussian HMM, trained for as many epochs. The paper
-    adds no noise to the vectors, without which a flow loses much on the built-in ones.
+    adds no noise to the vectors, without which a flow loses much on the built-in ones. For speed,
+    set batch_size=1024 and rate=0.02.
     """
     data = run.batch().up_to(max_length)
     if start == "gaussian":
@@ -171,7 +172,8 @@ def flow_hmm(
             tags=tags,
             restarts=restarts,
             epochs=epochs,
-            batch_size=batch_size,
+            # A Gaussian HMM needs many steps to find its classes; a flow only refines them.
+            batch_size=min(batch_size, max(len(data) // 128, 32)),
             max_length=max_length,
         ).model
 
