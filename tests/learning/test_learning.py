@@ -1,4 +1,5 @@
 from collections import Counter
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 
@@ -48,6 +49,22 @@ def test_no_step_of_em_lowers_its_objective(kind, objective, generator):
 def test_adam_raises_the_likelihood(kind, generator):
     history = train(*make(kind, generator), Adam(0.05, clip=5), epochs=3, batch_size=16)
     assert history.objectives[-1] > history.objectives[0]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("limit", [300, 10**6], ids=["shards", "whole"])
+def test_adam_over_shards_is_pytorchs_over_the_whole(kind, limit, generator):
+    model, batch = make(kind, generator)
+    model.grammar.shard, peer = (1, limit), deepcopy(model.double())
+    batch = batch if batch.vectors is None else replace(batch, vectors=batch.vectors.double())
+    optimiser = torch.optim.Adam(peer.parameters(), 0.05)
+    for _ in range(3):
+        optimiser.zero_grad()
+        peer.chart(batch).log_partition().mean().neg().backward()
+        optimiser.step()
+    train(model, batch, Adam(0.05), epochs=3)
+    assert (len(model.shards(batch)) > 1) == (limit == 300)
+    assert_close(model.state_dict(), peer.state_dict(), atol=1e-5, rtol=0)
 
 
 def test_one_class_learns_the_unigram_frequencies(generator):

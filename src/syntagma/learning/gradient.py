@@ -52,27 +52,49 @@ class Gradient(Learner):
     def end(self, model: GenerativeModel) -> None:
         model.zero_grad()
 
+    @torch.enable_grad()
     def _loss(self, model: GenerativeModel, batch: Batch, objective: Objective) -> float:
         """Sets each parameter's gradient."""
 
-        def differentiate(values: Tensor, weight: float) -> tuple[float, Sequence[Tensor]]:
-            weights = torch.full_like(values, weight)
-            found = torch.autograd.grad(values, self._parameters, weights, materialize_grads=True)
-            return weight * values.detach().sum(dtype=torch.float64).item(), found
+        shards, parameters = model.shards(batch), self._parameters
+        # What shards have in common is computed once, and differentiated once for them all.
+        common = model.common(batch)
+        outer = {name: x for name, x in common.items() if x.requires_grad and len(shards) > 1}
+        inner = {name: x.detach().requires_grad_() for name, x in outer.items()}
 
         @torch.enable_grad()
-        def of_shard(shard: Batch) -> tuple[float, Sequence[Tensor]]:
-            return differentiate(objective(model.chart(shard), shard), -1 / len(batch))
+        def of_shard(shard: Batch) -> tuple[float, Sequence[Tensor | None]]:
+            values = objective(model.chart(shard, model.scores(shard, common | inner)), shard)
+            weights = torch.full_like(values, -1 / len(batch))
+            found = _gradients([values], [*inner.values(), *parameters], [weights])
+            return -values.detach().sum(dtype=torch.float64).item() / len(batch), found
 
-        terms = spread(of_shard, model.shards(batch))
+        losses, found = zip(*spread(of_shard, shards), strict=True)
+        loss, slopes = sum(losses), [_added(x) for x in zip(*found, strict=True)]
+        onward = [(x, y) for x, y in zip(outer.values(), slopes, strict=False) if y is not None]
         if isinstance(penalty := model.penalty(), Tensor) and penalty.requires_grad:
-            terms.append(differentiate(penalty, 1 / self._sentences))
-        losses, gradients = zip(*terms, strict=True)
-        for parameter, *parts in zip(self._parameters, *gradients, strict=True):
-            parameter.grad = sum(parts[1:], parts[0]).contiguous()
+            onward.append((penalty, torch.full_like(penalty, 1 / self._sentences)))
+            loss += penalty.item() / self._sentences
+        more = _gradients([x for x, _ in onward], parameters, [y for _, y in onward])
+        for parameter, *parts in zip(parameters, slopes[len(inner) :], more, strict=True):
+            total = _added(parts)
+            parameter.grad = torch.zeros_like(parameter) if total is None else total.contiguous()
         if self.clip is not None:
             nn.utils.clip_grad_norm_(self._parameters, self.clip)
-        return sum(losses)
+        return loss
+
+
+def _gradients(
+    outputs: Sequence[Tensor], inputs: Sequence[Tensor], weights: Sequence[Tensor]
+) -> Sequence[Tensor | None]:
+    if not outputs:
+        return [None] * len(inputs)
+    return torch.autograd.grad(outputs, inputs, weights, allow_unused=True)
+
+
+def _added(parts: Sequence[Tensor | None]) -> Tensor | None:
+    present = [part for part in parts if part is not None]
+    return sum(present[1:], present[0]) if present else None
 
 
 _ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}

@@ -48,11 +48,11 @@ def expectations(
     parts = model.distributions()
     wanted = [name for name in parts if only is None or name in only]
     with torch.no_grad():
-        shared = {name: part(batch) for name, part in parts.items() if not part.contextual}
+        common, shards = model.common(batch), model.shards(batch)
 
     @torch.no_grad()
     def collect(shard: Batch) -> tuple[float, list[Tensor]]:
-        scores = {x: shared[x].detach() if x in shared else parts[x](shard) for x in parts}
+        scores = {name: x.detach() for name, x in model.scores(shard, common).items()}
         inputs = [scores[name].requires_grad_() for name in wanted]
         with torch.enable_grad():
             total = measure(model.chart(shard, scores), shard).double().sum()
@@ -60,9 +60,9 @@ def expectations(
         pairs = zip(wanted, counts, strict=True)
         return total.item(), [parts[name].statistics(count, shard) for name, count in pairs]
 
-    totals, statistics = zip(*spread(partial(offload, collect), model.shards(batch)), strict=True)
-    summed = [sum(shards[1:], shards[0]) for shards in zip(*statistics, strict=True)]
-    return sum(totals), dict(zip(wanted, summed, strict=True))
+    totals, statistics = zip(*spread(partial(offload, collect), shards), strict=True)
+    by_part = zip(wanted, zip(*statistics, strict=True), strict=True)
+    return sum(totals), {name: parts[name].total(found, shards) for name, found in by_part}
 
 
 @torch.no_grad()

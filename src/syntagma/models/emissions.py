@@ -62,16 +62,26 @@ class Categorical(Emission):
         self.numbers = Vocabulary(vocabulary)
 
     def forward(self, batch: Batch) -> Tensor:
-        table = self.rules(None)
-        unseen = table[:, self.rare].logsumexp(1, keepdim=True) - log(len(self.rare))
-        return torch.cat([table, unseen], 1).T.index_select(0, self.numbers.types(batch)[0])
+        return self.for_shard(self.common(batch), batch)
+
+    def common(self, batch: Batch) -> Tensor:
+        """``[vocabulary + 1, tags]``."""
+        table = self.rules(None).T
+        return torch.cat([table, table[self.rare].logsumexp(0, keepdim=True) - log(len(self.rare))])
+
+    def for_shard(self, common: Tensor | None, shard: Batch) -> Tensor:
+        assert common is not None
+        return common.index_select(0, self.numbers.types(shard)[0])
 
     def index(self, batch: Batch) -> Tensor:
         return self.numbers.types(batch)[1]
 
-    def statistics(self, counts: Tensor, batch: Batch) -> Tensor:
-        totals = counts.new_zeros(len(self.vocabulary) + 1, counts.shape[1], dtype=torch.float64)
-        return totals.index_add_(0, self.numbers.types(batch)[0], counts.double())[:-1].T
+    def total(self, statistics: Sequence[Tensor], shards: Sequence[Batch]) -> Tensor:
+        """``[tags, vocabulary]``, from the counts of each shard's own words."""
+        totals = statistics[0].new_zeros(len(self.vocabulary) + 1, statistics[0].shape[1])
+        for counts, shard in zip(statistics, shards, strict=True):
+            totals.index_add_(0, self.numbers.types(shard)[0], counts)
+        return totals[:-1].T
 
     def estimate(self, statistics: Tensor) -> None:
         self.rules.estimate(statistics)

@@ -31,8 +31,14 @@ class GenerativeModel(Module):
     def penalty(self) -> Tensor | float:
         return sum(part.penalty() for part in self.distributions().values())
 
-    def scores(self, batch: Batch) -> dict[str, Tensor]:
-        return {name: part(batch) for name, part in self.distributions().items()}
+    def common(self, batch: Batch) -> dict[str, Tensor]:
+        """What :meth:`scores` need compute only once for all shards of a batch."""
+        found = {name: part.common(batch) for name, part in self.distributions().items()}
+        return {name: tensor for name, tensor in found.items() if tensor is not None}
+
+    def scores(self, batch: Batch, common: Mapping[str, Tensor] | None = None) -> dict[str, Tensor]:
+        common, parts = self.common(batch) if common is None else common, self.distributions()
+        return {name: part.for_shard(common.get(name), batch) for name, part in parts.items()}
 
     def chart(self, batch: Batch, scores: Mapping[str, Tensor] | None = None) -> Chart:
         """The chart of a batch, from the model's own :meth:`scores` unless others are given."""

@@ -1,6 +1,7 @@
 """The PyTorch side of a saveable part."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from torch import Tensor, nn
@@ -30,9 +31,21 @@ class Distribution(Module):
     def forward(self, batch: Batch) -> Tensor:
         """The log-probabilities that a batch needs."""
 
+    def common(self, batch: Batch) -> Tensor | None:
+        """What :meth:`forward` computes alike for all shards of a batch, if anything."""
+        return None if self.contextual else self(batch)
+
+    def for_shard(self, common: Tensor | None, shard: Batch) -> Tensor:
+        """:meth:`forward`, given :meth:`common`."""
+        return self(shard) if common is None else common
+
     def statistics(self, counts: Tensor, batch: Batch) -> Tensor:
         """Sufficient statistics in float64, from counts shaped like :meth:`forward`'s result."""
         return counts.double()
+
+    def total(self, statistics: Sequence[Tensor], shards: Sequence[Batch]) -> Tensor:
+        """The :meth:`statistics` of several shards, added up in order."""
+        return sum(statistics[1:], statistics[0])
 
     @abstractmethod
     def estimate(self, statistics: Tensor) -> None:
