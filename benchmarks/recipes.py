@@ -23,7 +23,7 @@ TAGGERS += [
 TAGGERS += ["neural-hmm:variant=lstm:rate=0.01", "brown"]
 PCFGS = ["pcfg", "flow-pcfg", "gibbs-pcfg"]
 PARSERS = [name for name, recipe in RECIPES.items() if recipe.trees and not recipe.needs_names]
-PARSERS += ["em-dmv:max_length=10"]
+PARSERS += ["em-dmv:max_length=10", "em-dmv:max_length=45"]
 # A Penn tag's universal tag, for the one recipe that needs names.
 PENN = {"NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "DT": "DET"}
 PENN |= {"IN": "ADP", "PR": "PRON", "CD": "NUM", "CC": "CCONJ"}

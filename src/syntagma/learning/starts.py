@@ -178,9 +178,6 @@ def _local(batch: Batch, generator: torch.Generator) -> Tensor:
     layout = batch.layout
     arcs = -(layout.offsets().abs() + 2).double().log()
     by_valence = arcs.new_tensor([[log(0.3), log(0.7)], [log(0.7), log(0.3)]])
-    # The best trees are chains that run outwards from the root, and every root ties. Draw one,
-    # though not the first or last word of five or more.
-    lengths = layout.lengths[layout.sentences]
-    at_edge = ((layout.positions == 0) | (layout.positions == lengths - 1)) & (lengths >= 5)
-    root = 1e-6 * (_noise(batch, generator) - at_edge.double())
+    # The best trees are chains that run outwards from the root, and every root ties. Draw one.
+    root = 1e-6 * _noise(batch, generator)
     return Tree(root, arcs, layout, decisions=by_valence.expand(len(root), 2, 2, 2)).best_heads()

@@ -29,7 +29,7 @@ def filtered(model: GenerativeModel, data: Batch) -> Statistics:
 
 
 @torch.no_grad()
-def symmetrised(model: GenerativeModel, data: Batch) -> Statistics:
+def symmetrised(model: GenerativeModel, data: Batch, generator: torch.Generator) -> Statistics:
     """Counts from reparsing by how often two words were attached, in either direction."""
     shards = model.shards(data)
     pairs, attached = [], []
@@ -43,7 +43,9 @@ def symmetrised(model: GenerativeModel, data: Batch) -> Statistics:
     for shard, keys in zip(shards, pairs, strict=True):
         counts = torch.searchsorted(seen, keys, right=True) - torch.searchsorted(seen, keys)
         scores = (counts + 1.0).log() - 1e-3 * shard.layout.offsets().abs()  # ties go to short arcs
-        reparsed.append(Tree(scores[:, 0] * 0, scores, shard.layout).best_heads())
+        # Without directions many roots tie, and always taking the first would teach a chain.
+        root = 1e-4 * torch.rand(len(scores), generator=generator).to(scores)
+        reparsed.append(Tree(root, scores, shard.layout).best_heads())
     return expectations(model, replace(data, heads=data.gather(shards, reparsed)), annotated)[1]
 
 
@@ -63,13 +65,15 @@ class ForkJoin(Learner):
 
     iterations: int = 5
     _start: GenerativeModel = field(init=False)
+    _generator: torch.Generator = field(init=False)
 
     def begin(self, model: GenerativeModel, data: Batch, generator: torch.Generator) -> None:
-        self._start = deepcopy(model)
+        self._start, self._generator = deepcopy(model), generator
 
     def step(self, model: GenerativeModel, batch: Batch) -> float:
         before = evaluate(model, batch, viterbi)
-        left, right = (_from(fork(model, batch), model) for fork in (filtered, symmetrised))
+        forks = filtered(model, batch), symmetrised(model, batch, self._generator)
+        left, right = (_from(statistics, model) for statistics in forks)
         joined = self.combine(left, right, batch)
         for other in model, self._start:
             joined = self.combine(joined, other, batch)

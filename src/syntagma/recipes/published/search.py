@@ -49,7 +49,7 @@ def structural_dmv(
     task: Parsing,
     *,
     epochs: Whole = 80,
-    first: Signed = -0.6,
+    first: Signed = -0.3,
     last: Signed = 0.1,
     start: Start = "harmonic",
 ) -> GenerativeModel:
@@ -66,7 +66,7 @@ def curriculum_dmv(
     task: Parsing,
     *,
     epochs: Whole = 3,
-    curriculum: Literal["baby-steps", "less-is-more", "leapfrog"] = "baby-steps",
+    curriculum: Literal["baby-steps", "less-is-more", "leapfrog"] = "leapfrog",
 ) -> GenerativeModel:
     """The DMV trained on short sentences first, for so many epochs at each length.
 
@@ -92,7 +92,7 @@ def curriculum_dmv(
     return staged("leapfrog", range(15, longest + 15, 15), lambda _: deepcopy(mixed))
 
 
-@parser_recipe()
+@parser_recipe(max_length=45)
 def lateen_dmv(
     task: Parsing,
     *,
