@@ -25,10 +25,9 @@ from hmmlearn.hmm import GaussianHMM
 from syntagma.charts import CKY, LatentTree, Tree, TreeRules
 from syntagma.corpus import Corpus, read, write
 from syntagma.learning import EM, Adam, Noisy, Run, train
-from syntagma.learning.starts import random_gaussian
+from syntagma.learning.starts import random_chain, random_gaussian
 from syntagma.models import DMV, AdditiveCoupling, Batch, GenerativeModel, Table, pieces_of
 from syntagma.parallel.cores import available_cores, cores, spread
-from syntagma.recipes.published.hmms import random_chain
 
 TAGS, DIM = 45, 100
 GENERATOR = torch.Generator().manual_seed(0)

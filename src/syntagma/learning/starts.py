@@ -18,6 +18,7 @@ from syntagma.models import (
     Flow,
     Gaussian,
     GenerativeModel,
+    MarkovChain,
     Parametric,
     Table,
 )
@@ -26,6 +27,10 @@ from syntagma.models.emissions import MIN_VARIANCE, distinct_vectors
 TreeStart = Literal["harmonic", "local", "random", "uniform"]
 
 LOCAL_DRAWS = 20  # He et al. break ties once, which leaves much of the result to that one draw
+
+
+def random_chain(tags: int, generator: torch.Generator) -> MarkovChain:
+    return MarkovChain(Table.random(tags, tags, generator=generator))
 
 
 def rarest(words: Tensor) -> Tensor:

@@ -105,7 +105,7 @@ class Pipeline(Module):
 
     def taggings(self, batch: Batch, default: Tensor) -> list[Tensor]:
         """The ``[tokens]`` classes that each parser reads."""
-        return spread(lambda p: p.tagger.tag(batch)[0] if p.tagger else default, self.parsers)
+        return [p.tagger.tag(batch)[0] if p.tagger else default for p in self.parsers]
 
     @torch.no_grad()
     def _parse(self, pieces: Batch, taggings: Sequence[Tensor]) -> tuple[Tensor, Tensor]:

@@ -1,6 +1,7 @@
 """Ways for a grammar to hold a rule distribution. The last axis is always the outcome."""
 
 from collections.abc import Callable
+from functools import partial
 from math import log
 from typing import Self
 
@@ -115,3 +116,8 @@ class Backoff(Distribution):
 
 MakeRules = Callable[..., Distribution]
 """Makes a rule distribution from its shape, as :meth:`Table.uniform` does."""
+
+
+def tables(smoothing: float) -> MakeRules:
+    """Makes uniform tables that add so much to every count."""
+    return partial(Table.uniform, smoothing=smoothing)

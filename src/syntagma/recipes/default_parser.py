@@ -1,13 +1,10 @@
 """The default recipe."""
 
-from functools import partial
-
 import torch
-from torch import Tensor
 
 from syntagma.learning import EM, Run
 from syntagma.learning.priors import Evidence, Heads, default_biases
-from syntagma.learning.starts import moments
+from syntagma.learning.starts import moments, random_chain
 from syntagma.models import (
     DMV,
     Batch,
@@ -16,12 +13,12 @@ from syntagma.models import (
     GenerativeModel,
     Parser,
     Pipeline,
-    Table,
+    Tagger,
     numbered,
     pieces_of,
 )
+from syntagma.models.rules import tables
 from syntagma.parallel.cores import spread
-from syntagma.recipes.published.hmms import random_chain
 from syntagma.recipes.registry import Amount, Count, Tags, Whole, register, settings_of
 from syntagma.recipes.tagging import tagging
 
@@ -52,39 +49,45 @@ def default(
     """Classes and trees for any language, from the text alone.
 
     The function words, predicates and word order are read off the text, with the help of a few
-    more taggings (opinions). Priors over them guide a DMV through a few epochs of EM. The settings
-    from leaves to rules multiply the priors of those names; 0 leaves one out.
+    more taggings (opinions). Priors over them guide two extended DMVs through a few epochs of EM,
+    and these vote. The settings from leaves to rules multiply the priors of those names; 0 leaves
+    one out.
     """
     stages = tagging(run, "default-tagger", tags=tags, restarts=restarts)
-    tagger = stages.namer or stages.tagger.finest()
     text = run.batch(vectors=False).sample(SAMPLE, run.generator("parser sample"))
-    others = _opinions(run, text, opinions) if opinions and run.given_tags is None else []
-    evidence = Evidence(text.tagged(tagger.tag(text)[0]), tagger.labels, heads, others)
-    biases = default_biases(
-        evidence,
-        leaves=leaves,
-        edges=edges,
-        roots=roots,
-        compounds=compounds,
-        direction=direction,
-        capitals=capitals,
-        linkers=linkers,
-        distance=distance,
-        punctuation=punctuation,
-        rules=rules,
-    )
+    taggers = [stages.namer or stages.tagger.finest()]
+    taggers += _opinions(run, text, opinions) if opinions and run.given_tags is None else []
+    taggings = spread(lambda tagger: tagger.tag(text)[0], taggers)
 
-    def start(_: torch.Generator) -> GenerativeModel:
-        grammar = DMV.of(len(tagger.labels), partial(Table.uniform, smoothing=1.0))
-        return GenerativeModel(grammar, biases=biases)
+    def parser(name: str, index: int) -> Parser:
+        tagger, others = taggers[index], taggings[:index] + taggings[index + 1 :]
+        evidence = Evidence(text.tagged(taggings[index]), tagger.labels, heads, others)
+        biases = default_biases(
+            evidence,
+            leaves=leaves,
+            edges=edges,
+            roots=roots,
+            compounds=compounds,
+            direction=direction,
+            capitals=capitals,
+            linkers=linkers,
+            distance=distance,
+            punctuation=punctuation,
+            rules=rules,
+        )
+        start = GenerativeModel(DMV.extended(len(tagger.labels), tables(1.0)), biases=biases)
+        data = pieces_of(evidence.text).up_to(LONGEST)
+        model = run.train(name, lambda _: start, data, EM(), epochs=epochs)
+        return Parser(model, None if tagger in (stages.namer, stages.tagger) else tagger)
 
-    model = run.train("parser", start, pieces_of(evidence.text).up_to(LONGEST), EM(), epochs=epochs)
-    parser = Parser(model, None if tagger in (stages.namer, stages.tagger) else tagger)
-    return Pipeline(run.vectors, stages.tagger, [parser], minimum_risk=True, namer=stages.namer)
+    parsers = [parser("parser", 0)]
+    if len(taggers) > 1 and not stages.namer:  # named tags know too much to be outvoted
+        parsers.append(parser("second parser", 1))
+    return Pipeline(run.vectors, stages.tagger, parsers, minimum_risk=True, namer=stages.namer)
 
 
-def _opinions(run: Run, text: Batch, number: int) -> list[Tensor]:
-    """Each ``[tokens]``, the states of a small Gaussian HMM whose means start near random words."""
+def _opinions(run: Run, text: Batch, number: int) -> list[Tagger]:
+    """Small Gaussian HMMs whose means start near random words."""
     mean, variance = moments(text)
 
     def start(generator: torch.Generator) -> GenerativeModel:
@@ -94,7 +97,7 @@ def _opinions(run: Run, text: Batch, number: int) -> list[Tensor]:
         return GenerativeModel(random_chain(STATES, generator), emission)
 
     models = run.train_all("opinions", start, text, EM(), epochs=12, restarts=number)
-    return spread(lambda model: ChartTagger(model, numbered(STATES)).tag(text)[0], models)
+    return [ChartTagger(model, numbered(STATES)) for model in models]
 
 
 register(default, default, settings_of(default), trees=True)

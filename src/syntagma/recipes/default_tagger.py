@@ -14,11 +14,11 @@ from syntagma.models import (
     GenerativeModel,
     MarkovChain,
     ReservedGaussian,
-    Table,
     Tagger,
     numbered,
 )
 from syntagma.models.emissions import distinct_vectors
+from syntagma.models.rules import tables
 from syntagma.parallel.cores import spread
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole
 from syntagma.recipes.tagging import tagger_recipe
@@ -61,7 +61,7 @@ def default_tagger(
         # The whole text's variance is wider than any state's, which leaves context a say.
         shape = torch.cat([centre.expand(reserved, -1), means]), variance * spreads
         emission = Gaussian(*shape) if marks is None else ReservedGaussian(*shape, marks)
-        chain = MarkovChain(*(Table.uniform(*[states] * axes, smoothing=0.01) for axes in (2, 1)))
+        chain = MarkovChain(tables(0.01)(states, states), tables(0.01)(states))
         return GenerativeModel(chain, emission)
 
     def seeded(generator: torch.Generator) -> GenerativeModel:

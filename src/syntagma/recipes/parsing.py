@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Literal, TypeVar
 
 import torch
@@ -23,10 +22,9 @@ from syntagma.models import (
     Grammar,
     Parser,
     Pipeline,
-    Table,
 )
 from syntagma.models.pieces import pieces_of
-from syntagma.models.rules import MakeRules
+from syntagma.models.rules import tables
 from syntagma.recipes.registry import (
     MAX_CUBED_TAGS,
     Count,
@@ -122,10 +120,6 @@ class Parsing:
         """A DMV trained under the default recipe's priors, for others to start from."""
         guided = replace(self, biases=default_biases(self.evidence), restarts=1)
         return guided.fit("guide", self.dmv(), EM(), "uniform", epochs=3)
-
-
-def tables(smoothing: float) -> MakeRules:
-    return partial(Table.uniform, smoothing=smoothing)
 
 
 def _prepare(

@@ -24,7 +24,8 @@ from syntagma.models import (
     Table,
 )
 from syntagma.models.autoencoder import BUCKETS
-from syntagma.recipes.parsing import Parsing, Start, parser_recipe, tables
+from syntagma.models.rules import tables
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.published.estimation import Optimiser, optimiser
 from syntagma.recipes.registry import Amount, Count, Level, Positive, Whole, Width
 

@@ -20,7 +20,7 @@ from syntagma.learning import (
     viterbi,
 )
 from syntagma.learning.schedules import annealed, unambiguous
-from syntagma.learning.starts import behind_flow, random_categorical, random_gaussian
+from syntagma.learning.starts import behind_flow, random_categorical, random_chain, random_gaussian
 from syntagma.models import (
     AdditiveCoupling,
     AffineCoupling,
@@ -61,10 +61,6 @@ def random_flow(run: Run, kind: FlowKind, layers: int, generator: torch.Generato
         return InvertibleLinear(torch.eye(vectors.shape[1]))
     coupling = AdditiveCoupling if kind == "additive" else AffineCoupling
     return coupling.random(vectors.shape[1], layers, generator)
-
-
-def random_chain(tags: int, generator: torch.Generator) -> MarkovChain:
-    return MarkovChain(Table.random(tags, tags, generator=generator))
 
 
 @tagger_recipe

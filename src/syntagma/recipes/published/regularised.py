@@ -5,7 +5,8 @@ import torch
 from syntagma.learning import EM, FollowsRules, Sparse, restricted
 from syntagma.learning.schedules import unambiguous
 from syntagma.models import DMV, DepthBound, Fragments, GenerativeModel
-from syntagma.recipes.parsing import Parsing, Start, parser_recipe, tables
+from syntagma.models.rules import tables
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.registry import Amount, Count, Level, Share, Whole
 
 # The children that each head may take in Naseem et al. (2010), where function words are heads.

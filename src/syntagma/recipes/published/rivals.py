@@ -21,6 +21,7 @@ from syntagma.models import (
 from syntagma.models.parametric import Embedding
 from syntagma.models.perceptron import Perceptron
 from syntagma.models.recurrent import RecurrentTransitions
+from syntagma.models.rules import tables
 from syntagma.models.spelling import Convolution, WordFeatures
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole, Width
 from syntagma.recipes.tagging import tagger_recipe
@@ -105,9 +106,7 @@ def brown(run: Run, *, tags: Tags = 45, restarts: Count = 1) -> ChartTagger:
 
     def cluster() -> GenerativeModel:
         data, classes = run.batch(vectors=False), torch.from_numpy(brown_classes(run.corpus, tags))
-        chain = MarkovChain(
-            Table.uniform(tags, tags, smoothing=0.1), Table.uniform(tags, smoothing=0.1)
-        )
+        chain = MarkovChain(tables(0.1)(tags, tags), tables(0.1)(tags))
         emission = OneClassEach(run.corpus.forms, classes, torch.from_numpy(run.corpus.counts))
         model = GenerativeModel(chain, emission).to(run.device)
         tagged = data.tagged(classes.to(run.device)[data.words])

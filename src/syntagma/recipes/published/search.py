@@ -23,7 +23,8 @@ from syntagma.learning import (
 from syntagma.learning.reducibility import reducibility
 from syntagma.learning.transforms import fragments_of, pooled
 from syntagma.models import BoundaryModel, Fragments, GenerativeModel
-from syntagma.recipes.parsing import Parsing, Start, parser_recipe, tables
+from syntagma.models.rules import tables
+from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.registry import Amount, Positive, Power, Signed, Whole
 
 
