@@ -49,9 +49,8 @@ def default(
     """Classes and trees for any language, from the text alone.
 
     The function words, predicates and word order are read off the text, with the help of a few
-    more taggings (opinions). Priors over them guide two extended DMVs through a few epochs of EM,
-    and these vote. The settings from leaves to rules multiply the priors of those names; 0 leaves
-    one out.
+    more taggings (opinions). Priors over them guide two DMVs through a few epochs of EM, and these
+    vote. The settings from leaves to rules multiply the priors of those names; 0 leaves one out.
     """
     stages = tagging(run, "default-tagger", tags=tags, restarts=restarts)
     text = run.batch(vectors=False).sample(SAMPLE, run.generator("parser sample"))
@@ -75,7 +74,7 @@ def default(
             punctuation=punctuation,
             rules=rules,
         )
-        start = GenerativeModel(DMV.extended(len(tagger.labels), tables(1.0)), biases=biases)
+        start = GenerativeModel(DMV.of(len(tagger.labels), tables(1.0)), biases=biases)
         data = pieces_of(evidence.text).up_to(LONGEST)
         model = run.train(name, lambda _: start, data, EM(), epochs=epochs)
         return Parser(model, None if tagger in (stages.namer, stages.tagger) else tagger)
