@@ -18,6 +18,6 @@ arguments = parser.parse_args()
 
 # Each run has one start, like the runs of the authors' code that these are set beside.
 recipes = ["gaussian-hmm:restarts=1", "dmv", "edmv", "gaussian-dmv", "flow-dmv"]
-recipes += [f"flow-hmm:restarts=1:layers=8{x}" for x in ("", ":batch_size=1024:rate=0.02")]
+recipes += [f"flow-hmm:restarts=1:layers=8:batch_size={size}" for size in (32, 512, 1024)]
 options = {"vectors": arguments.vectors, "output": arguments.cache, "jobs": arguments.jobs}
 print(syntagma.compare(arguments.data / "wsj/sample.conll", recipes, seeds=5, **options))

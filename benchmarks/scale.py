@@ -58,29 +58,23 @@ def commands(data, folder, largest):
         if words == 5_000:
             cache = {"NUMBA_CACHE_DIR": str(folder / "kernels")}
             command("induce, 5,000 words, first run", "induce", *options, folder / "out", **cache)
-        if words == 100_000:
+        for tags in 17, 200:
+            out = folder / f"{words}-{tags}"
             command(
-                "induce, 100,000 words, 200 classes",
-                "induce",
-                *options,
-                folder / "out",
-                "--tags",
-                200,
+                f"induce, {words:,} words, {tags} classes", "induce", *options, out, "--tags", tags
             )
-        command(f"induce, {words:,} words", "induce", *options, folder / str(words))
-        print(
-            f"  its report has {(folder / str(words) / 'report.html').stat().st_size / 1e6:.1f} MB"
-        )
+            print(f"  its report has {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
         if words >= 100_000:
-            arguments = folder / "100000", text, "--tokenized", "-o", os.devnull
+            arguments = folder / "100000-17", text, "--tokenized", "-o", os.devnull
             command(f"apply, {words:,} words", "apply", *arguments)
+            command(f"brown, {words:,} words", "induce", *options, folder / "out", "--recipe=brown")
 
 
 def jobs(folder):
     """On 100,000 words, within one process."""
     text, model = (
         folder / "100000.txt",
-        timed("load a model", lambda: syntagma.load(folder / "100000")),
+        timed("load a model", lambda: syntagma.load(folder / "100000-17")),
     )
     model("Warm up.")
     timed(

@@ -2,7 +2,8 @@
 
     python benchmarks/speed.py DATA [--only WORD]
 
-H is the words per second of one EM iteration of hmmlearn's GaussianHMM on the WSJ sample.
+H is the words per second of one EM iteration of hmmlearn's GaussianHMM on the WSJ sample. A
+shared machine's speed drifts, so it is timed anew beside each row.
 """
 
 import argparse
@@ -180,7 +181,7 @@ def main():
         print(f"{name:<50}{value:>9.2f} {unit:<3} target {target}", flush=True)
 
     def flow_hmm(size, restarts=1):
-        return epochs(lambda: hmm(text, 8), text, Noisy(Adam(0.01), 0.6), size, restarts) / h
+        return epochs(lambda: hmm(text, 8), text, Noisy(Adam(0.01), 0.6), size, restarts)
 
     def flow_dmv(data):
         return epochs(lambda: latent_dmv(text), data, Adam(0.01, clip=5.0), 32)
@@ -189,14 +190,13 @@ def main():
         train(latent_dmv(text), pieces, Adam(0.01), epochs=1, batch_size=32)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         show("flow-dmv on all lengths, peak memory", peak, "GB", "at most 1.5")
-    print(f"H = {(h := hmmlearn_speed(text)):,.0f} words a second")
     rows = [
-        ("Gaussian HMM, EM iteration", lambda: epochs(lambda: hmm(text), text, EM()) / h, "H", 70),
+        ("Gaussian HMM, EM iteration", lambda: epochs(lambda: hmm(text), text, EM()), "H", 70),
         ("flow-hmm epoch, batches of 32", lambda: flow_hmm(32), "H", 3.1),
         ("flow-hmm epoch, summed over restarts", lambda: flow_hmm(32, available_cores()), "H", 6),
-        ("flow-hmm epoch, batches of 1024", lambda: flow_hmm(1024), "H", 12),
-        ("flow-dmv epoch, up to 10 words", lambda: flow_dmv(pieces.up_to(10)) / h, "H", 0.7),
-        ("latent tree chart, length 20", lambda: latent_speed() / h, "H", 1.6),
+        ("flow-hmm epoch, batches of 512", lambda: flow_hmm(512), "H", 12),
+        ("flow-dmv epoch, up to 10 words", lambda: flow_dmv(pieces.up_to(10)), "H", 0.7),
+        ("latent tree chart, length 20", lambda: latent_speed(), "H", 1.6),
         *(
             (f"tree chart / torch-struct, length {n}", lambda n=n: tree_ratio(n), "x", 10)
             for n in (10, 20, 40)
@@ -207,10 +207,13 @@ def main():
         ),
     ]
     for name, measure, unit, target in rows:
-        if arguments.only in name:
+        if arguments.only in name and unit == "H":
+            h = hmmlearn_speed(text)
+            show(name, measure() / h, unit, f"{target}, with H = {h:,.0f}")
+        elif arguments.only in name:
             show(name, measure(), unit, target)
     if arguments.only in "commands":
-        for row in commands(arguments.data, text, h):
+        for row in commands(arguments.data, text, hmmlearn_speed(text)):
             show(*row)
 
 

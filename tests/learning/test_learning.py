@@ -10,8 +10,8 @@ from sklearn.mixture import GaussianMixture
 from torch.testing import assert_close
 
 from syntagma.learning import EM, Adam, annotated, likelihood, train, viterbi
-from syntagma.learning.learners import expectations
 from syntagma.learning.starts import random_categorical, random_gaussian, start_trees
+from syntagma.learning.updates.base import expectations
 from syntagma.models import DMV, AdditiveCoupling, GenerativeModel, MarkovChain, Table
 
 

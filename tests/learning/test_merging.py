@@ -5,8 +5,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from syntagma.corpus import Corpus
-from syntagma.learning import merging
-from syntagma.learning.merging import States, agglomerate
+from syntagma.learning.classes import merging
+from syntagma.learning.classes.merging import States, agglomerate
 from syntagma.models import Batch
 from syntagma.vectors import adopt_vectors
 

@@ -38,10 +38,10 @@ from syntagma.learning import (
     train,
     viterbi,
 )
-from syntagma.learning.constraints import project
-from syntagma.learning.learners import evaluate, expectations
-from syntagma.learning.reducibility import reducibility
+from syntagma.learning.objectives.constraints import project
+from syntagma.learning.priors.reducibility import reducibility
 from syntagma.learning.starts import projective, random_categorical
+from syntagma.learning.updates.base import evaluate, expectations
 from syntagma.models import (
     DMV,
     DepthBound,

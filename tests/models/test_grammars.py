@@ -10,7 +10,7 @@ from enumeration import structures, tree_score, trees
 from torch.testing import assert_close
 
 from syntagma.charts import Structure
-from syntagma.learning.learners import expectations
+from syntagma.learning.updates.base import expectations
 from syntagma.models import (
     DMV,
     ArcFeatures,

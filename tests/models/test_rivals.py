@@ -13,8 +13,8 @@ from torch.testing import assert_close
 
 import syntagma
 from syntagma.corpus import Annotation, Bracket, Corpus, Sentence, read, write
-from syntagma.learning.brown import brown_classes
-from syntagma.learning.objectives import Anchored
+from syntagma.learning.classes.brown import brown_classes
+from syntagma.learning.objectives.base import Anchored
 from syntagma.learning.starts import random_gaussian
 from syntagma.models import PCFG, AdditiveCoupling, GenerativeModel, WordFeatures
 

@@ -12,7 +12,7 @@ import torch
 from syntagma.api.sources import tags_of
 from syntagma.corpus import UNIVERSAL_TAGS, Annotated, Annotation, Bracket, Corpus
 from syntagma.models import Batch, GivenTags
-from syntagma.models.pipeline import Pipeline, Prediction
+from syntagma.models.stages.pipeline import Pipeline, Prediction
 from syntagma.parallel.cores import Remote, cores, offload, spread
 
 Answer = TypeVar("Answer")

@@ -19,7 +19,7 @@ from syntagma.corpus.names import Names
 from syntagma.errors import SyntagmaError
 from syntagma.learning import Progress
 from syntagma.models import GivenTags
-from syntagma.models.pipeline import Pipeline, Prediction
+from syntagma.models.stages.pipeline import Pipeline, Prediction
 from syntagma.parallel.cluster import connected
 from syntagma.parallel.cores import cores
 from syntagma.recipes import find_recipe

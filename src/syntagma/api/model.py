@@ -21,10 +21,10 @@ from syntagma.corpus.names import Names, read_names
 from syntagma.corpus.reader import check_choice, format_of
 from syntagma.errors import SyntagmaError
 from syntagma.learning import History
-from syntagma.learning.naming import name_classes
+from syntagma.learning.classes.naming import name_classes
 from syntagma.models import Batch, ChartTagger, GenerativeModel, GivenTags
-from syntagma.models.lexicon import WordClass
-from syntagma.models.pipeline import Pipeline
+from syntagma.models.stages.lexicon import WordClass
+from syntagma.models.stages.pipeline import Pipeline
 from syntagma.parallel.cluster import connected
 from syntagma.parallel.cores import Remote, cores, spread
 from syntagma.recipes.outcome import Outcome

@@ -1,29 +1,14 @@
 """A progress bar for each stage, on a terminal only."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from numba.core import event
 from tqdm import tqdm
 
 from syntagma.learning import Progress
 
 _LAYOUT = "{desc:<18} {percentage:3.0f}% {bar} {elapsed}{postfix}"
-
-
-class _FirstCompilation(event.Listener):
-    told = False
-
-    def on_start(self, _: Any) -> None:
-        if not self.told:
-            self.told = True
-            logging.getLogger("syntagma").info("Compiling the charts; later runs will not need to")
-
-    def on_end(self, _: Any) -> None:
-        pass
 
 
 @contextmanager
@@ -48,9 +33,8 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
             if progress.done >= progress.total:
                 bar.close()
 
-    with event.install_listener("numba:compile", _FirstCompilation()):
-        try:
-            yield show
-        finally:
-            for bar in bars.values():
-                bar.close()
+    try:
+        yield show
+    finally:
+        for bar in bars.values():
+            bar.close()

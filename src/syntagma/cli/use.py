@@ -31,8 +31,6 @@ def apply(
     **reading: Any,
 ) -> None:
     """Tag and parse new text with MODEL, and write CoNLL-U."""
-    from syntagma.cli.progress import showing_progress
-
     loaded = syntagma.load(model, jobs=jobs)
     if given_tags != loaded.needs_tags:
         raise syntagma.SyntagmaError(
@@ -43,8 +41,7 @@ def apply(
     if names is not None:
         loaded = loaded.named(names, encoding=reading["encoding"])
         click.echo("--names only relabels here; to improve the trees, give it to induce", err=True)
-    with showing_progress():
-        loaded.apply(list(map(Path, inputs)), output, trees=not tags_only, **reading)
+    loaded.apply(list(map(Path, inputs)), output, trees=not tags_only, **reading)
 
 
 @click.command()

@@ -1,13 +1,7 @@
 """The training loop, and the starts, objectives, updates and schedules that plug into it."""
 
-from syntagma.learning.constraints import FollowsRules, Sparse
-from syntagma.learning.contrastive import Contrastive
-from syntagma.learning.counting import EM, Gibbs, Stepwise, dirichlet
-from syntagma.learning.gradient import LBFGS, AdaGrad, Adam
-from syntagma.learning.learners import Learner
-from syntagma.learning.logistic_normal import LogisticNormal
 from syntagma.learning.loop import History, train
-from syntagma.learning.objectives import (
+from syntagma.learning.objectives.base import (
     Skewed,
     annotated,
     likelihood,
@@ -16,9 +10,16 @@ from syntagma.learning.objectives import (
     tempered,
     viterbi,
 )
+from syntagma.learning.objectives.constraints import FollowsRules, Sparse
+from syntagma.learning.objectives.contrastive import Contrastive
 from syntagma.learning.run import Progress, Run
-from syntagma.learning.schedules import Lateen, Noisy, Phases, Within
-from syntagma.learning.transforms import ForkJoin
+from syntagma.learning.schedules.noise import Noisy
+from syntagma.learning.schedules.phases import Lateen, Phases, Within
+from syntagma.learning.schedules.transforms import ForkJoin
+from syntagma.learning.updates.base import Learner
+from syntagma.learning.updates.counting import EM, Gibbs, Stepwise, dirichlet
+from syntagma.learning.updates.gradient import LBFGS, AdaGrad, Adam
+from syntagma.learning.updates.logistic_normal import LogisticNormal
 
 __all__ = [
     "EM",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 
 from syntagma.errors import SyntagmaError
-from syntagma.learning.learners import Learner
+from syntagma.learning.updates.base import Learner
 from syntagma.models import Batch, GenerativeModel
 from syntagma.parallel.cores import cores, managed, stop_if_cancelled
 from syntagma.parts import Part

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from syntagma.corpus import Corpus
-from syntagma.learning.learners import Learner
 from syntagma.learning.loop import History, train
+from syntagma.learning.updates.base import Learner
 from syntagma.models import Batch, GenerativeModel, GivenTags, Pipeline
 from syntagma.parallel.cores import offload_long, spread
 from syntagma.parts import Part

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from syntagma.charts import Chart, Tree
-from syntagma.learning.learners import Statistics, estimate, expectations
-from syntagma.learning.objectives import annotated, as_tree, with_arcs
+from syntagma.learning.objectives.base import annotated, as_tree, with_arcs
+from syntagma.learning.updates.base import Statistics, estimate, expectations
 from syntagma.models import (
     Batch,
     Categorical,
@@ -22,7 +22,7 @@ from syntagma.models import (
     Parametric,
     Table,
 )
-from syntagma.models.emissions import MIN_VARIANCE, distinct_vectors
+from syntagma.models.emissions.gaussian import MIN_VARIANCE, distinct_vectors
 
 TreeStart = Literal["harmonic", "local", "random", "uniform"]
 

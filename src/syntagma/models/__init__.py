@@ -1,33 +1,28 @@
 """Grammars, rule distributions, emissions, flows and biases, and the pipeline made of them."""
 
-from syntagma.models.autoencoder import ArcFeatures, Autoencoder
 from syntagma.models.batch import Batch
-from syntagma.models.biases import Bias, Distance, RuleBias, Separation, WordScores
-from syntagma.models.emissions import Categorical, Emission, Gaussian, OneClassEach
-from syntagma.models.flows import (
+from syntagma.models.biases.base import Bias, Distance, RuleBias, Separation, WordScores
+from syntagma.models.biases.preferences import RoleBias
+from syntagma.models.biases.restrictions import DepthBound, Fragments, Restriction
+from syntagma.models.biases.roles import Roles, WordOrder
+from syntagma.models.emissions.base import Emission
+from syntagma.models.emissions.categorical import Categorical, OneClassEach
+from syntagma.models.emissions.flows import (
     AdditiveCoupling,
     AffineCoupling,
     Composition,
     Flow,
     InvertibleLinear,
 )
+from syntagma.models.emissions.gaussian import Gaussian
+from syntagma.models.emissions.reserved import ReservedGaussian
 from syntagma.models.generative import GenerativeModel
-from syntagma.models.grammars import DMV, Grammar, MarkovChain
-from syntagma.models.module import Distribution, Module
-from syntagma.models.namer import Namer
-from syntagma.models.parametric import LogLinear, Neural, Parametric
-from syntagma.models.pcfg import PCFG, Bracketer
-from syntagma.models.pieces import pieces_of
-from syntagma.models.pipeline import Parser, Pipeline
-from syntagma.models.recurrent import RecurrentTransitions
-from syntagma.models.reserved import ReservedGaussian
-from syntagma.models.restrictions import DepthBound, Fragments, Restriction
-from syntagma.models.roles import RoleBias, Roles, WordOrder
-from syntagma.models.rules import Backoff, Table, Variational
-from syntagma.models.spelling import Convolution, WordFeatures
-from syntagma.models.symbols import Symbols
-from syntagma.models.taggers import ChartTagger, GivenTags, Tagger, numbered
-from syntagma.models.tree_grammars import (
+from syntagma.models.grammars.autoencoder import ArcFeatures, Autoencoder
+from syntagma.models.grammars.base import Grammar
+from syntagma.models.grammars.chain import MarkovChain
+from syntagma.models.grammars.dmv import DMV
+from syntagma.models.grammars.pcfg import PCFG
+from syntagma.models.grammars.relatives import (
     Bigrams,
     BoundaryModel,
     GrandparentDMV,
@@ -35,6 +30,17 @@ from syntagma.models.tree_grammars import (
     SiblingDMV,
     TreeGrammar,
 )
+from syntagma.models.grammars.symbols import Symbols
+from syntagma.models.module import Distribution, Module
+from syntagma.models.pieces import pieces_of
+from syntagma.models.rules.parametric import LogLinear, Neural, Parametric
+from syntagma.models.rules.recurrent import RecurrentTransitions
+from syntagma.models.rules.spelling import Convolution, WordFeatures
+from syntagma.models.rules.tables import Backoff, Table, Variational
+from syntagma.models.stages.bracketer import Bracketer
+from syntagma.models.stages.namer import Namer
+from syntagma.models.stages.pipeline import Parser, Pipeline
+from syntagma.models.stages.taggers import ChartTagger, GivenTags, Tagger, numbered
 
 __all__ = [
     "DMV",

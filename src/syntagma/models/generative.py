@@ -7,9 +7,10 @@ from torch import Tensor, nn
 
 from syntagma.charts import Chart
 from syntagma.models.batch import Batch
-from syntagma.models.biases import Bias
-from syntagma.models.emissions import Emission, Gaussian
-from syntagma.models.grammars import Grammar
+from syntagma.models.biases.base import Bias
+from syntagma.models.emissions.base import Emission
+from syntagma.models.emissions.gaussian import Gaussian
+from syntagma.models.grammars.base import Grammar
 from syntagma.models.module import Distribution, Module
 
 

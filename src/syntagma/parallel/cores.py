@@ -69,7 +69,9 @@ def cores(jobs: int | None = None, remote: Remote | None = None) -> Iterator[Non
             cause: BaseException | None = error
             while isinstance(cause, SystemError):
                 cause = cause.__cause__
-            raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+            raise
         finally:
             _idle.reset(outer)
             crew.processes.close()

@@ -17,7 +17,7 @@ from syntagma.models import (
     numbered,
     pieces_of,
 )
-from syntagma.models.rules import tables
+from syntagma.models.rules.tables import tables
 from syntagma.parallel.cores import spread
 from syntagma.recipes.registry import Amount, Count, Tags, Whole, register, settings_of
 from syntagma.recipes.tagging import tagging

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from syntagma.learning import EM, Run
-from syntagma.learning.merging import States
+from syntagma.learning.classes.merging import States
 from syntagma.learning.starts import moments
 from syntagma.models import (
     Batch,
@@ -17,8 +17,8 @@ from syntagma.models import (
     Tagger,
     numbered,
 )
-from syntagma.models.emissions import distinct_vectors
-from syntagma.models.rules import tables
+from syntagma.models.emissions.gaussian import distinct_vectors
+from syntagma.models.rules.tables import tables
 from syntagma.parallel.cores import spread
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole
 from syntagma.recipes.tagging import tagger_recipe

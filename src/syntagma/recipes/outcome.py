@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from syntagma.errors import SyntagmaError
 from syntagma.learning import History
 from syntagma.models import ChartTagger, Gaussian, Parser, Pipeline
-from syntagma.models.lexicon import Lexicon
+from syntagma.models.stages.lexicon import Lexicon
 from syntagma.parts import Part
 
 

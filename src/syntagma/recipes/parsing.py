@@ -10,7 +10,7 @@ import torch
 
 from syntagma.errors import SyntagmaError
 from syntagma.learning import EM, Learner, Run
-from syntagma.learning.objectives import as_tree
+from syntagma.learning.objectives.base import as_tree
 from syntagma.learning.priors import PRIORS, Evidence, Heads, default_biases
 from syntagma.learning.run import Begin
 from syntagma.learning.starts import from_trees, start_trees, with_trees
@@ -24,7 +24,7 @@ from syntagma.models import (
     Pipeline,
 )
 from syntagma.models.pieces import pieces_of
-from syntagma.models.rules import tables
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.registry import (
     MAX_CUBED_TAGS,
     Count,

@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 
 from syntagma.errors import SyntagmaError
 from syntagma.learning import Run
-from syntagma.learning.naming import name_classes
+from syntagma.learning.classes.naming import name_classes
 from syntagma.models import (
     Bracketer,
     GivenTags,
     Pipeline,
     Tagger,
 )
-from syntagma.models.lexicon import Lexicon
+from syntagma.models.stages.lexicon import Lexicon
 from syntagma.recipes.registry import (
     find_recipe,
     register,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from syntagma.corpus import Annotated, Corpus, is_punctuation
-from syntagma.models.lexicon import Lexicon
+from syntagma.models.stages.lexicon import Lexicon
 from syntagma.report.text import shown
 
 Integers = NDArray[np.int64]

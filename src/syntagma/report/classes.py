@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from syntagma.corpus.names import read_names
-from syntagma.models.lexicon import WordClass
+from syntagma.models.stages.lexicon import WordClass
 from syntagma.report.analysed import Analysed, Integers, largest
 from syntagma.report.text import shown
 

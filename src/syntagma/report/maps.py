@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from syntagma.corpus import is_punctuation
-from syntagma.models.lexicon import Lexicon
+from syntagma.models.stages.lexicon import Lexicon
 from syntagma.parallel.cores import spread
 from syntagma.recipes.outcome import Outcome
 from syntagma.report.text import shown

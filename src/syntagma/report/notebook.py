@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from syntagma.models.lexicon import WordClass
+from syntagma.models.stages.lexicon import WordClass
 from syntagma.report.colours import INK
 from syntagma.report.diagram import Diagram
 from syntagma.report.markup import render

@@ -8,7 +8,7 @@ from typing import Any
 from syntagma import __version__
 from syntagma.corpus import UNIVERSAL_TAGS
 from syntagma.evaluation import Scores
-from syntagma.models.namer import Namer
+from syntagma.models.stages.namer import Namer
 from syntagma.recipes.outcome import Outcome
 from syntagma.report import comparison, grammar
 from syntagma.report.analysed import Analysed

@@ -8,7 +8,7 @@ import numpy as np
 
 from syntagma.corpus.files import suffix, writing
 from syntagma.errors import SyntagmaError
-from syntagma.models.lexicon import Lexicon
+from syntagma.models.stages.lexicon import Lexicon
 from syntagma.report.text import harmless
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from enum import IntFlag
 
-from syntagma.models.lexicon import WordClass
+from syntagma.models.stages.lexicon import WordClass
 from syntagma.report.diagram import Arc, Diagram
 from syntagma.report.text import right_to_left, shown, width
 

@@ -10,7 +10,7 @@ from syntagma.errors import SyntagmaError
 from syntagma.learning.priors.evidence import Evidence
 from syntagma.learning.priors.universal import HEAD_RULES, LESSER_RULES, Heads, rule_table
 from syntagma.models import Bias, Distance, RuleBias, Separation
-from syntagma.models.roles import PREFERENCES, RoleBias
+from syntagma.models.biases.preferences import PREFERENCES, RoleBias
 
 __all__ = ["HEAD_RULES", "PRIORS", "Evidence", "Heads", "default_biases", "rule_table"]
 

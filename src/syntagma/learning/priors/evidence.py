@@ -18,7 +18,7 @@ from syntagma.learning.priors.universal import (
 )
 from syntagma.learning.priors.usage import Groups, Usage, Values
 from syntagma.models import Batch, pieces_of
-from syntagma.models.roles import Roles, WordOrder
+from syntagma.models.biases.roles import Roles, WordOrder
 
 SAMPLE = 300_000  # tokens enough to show a language's function words and order
 TRUST_IN_NAMES = 0.6  # the share of a word's role that its universal tag decides

@@ -10,7 +10,7 @@ import torch
 from syntagma.learning import EM, Adam, Learner, Noisy, likelihood, viterbi
 from syntagma.learning.starts import gaussian_from_tags, random_gaussian
 from syntagma.models import DMV, Flow, GenerativeModel, Table
-from syntagma.models.rules import tables
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.published.hmms import FlowKind, Layers, random_flow
 from syntagma.recipes.registry import Amount, Count, Positive, Whole

@@ -18,7 +18,7 @@ from syntagma.learning import (
     dirichlet,
     viterbi,
 )
-from syntagma.learning.families import tag_families
+from syntagma.learning.priors.families import tag_families
 from syntagma.learning.starts import projective, start_trees, with_trees
 from syntagma.models import DMV, GenerativeModel, LogLinear, Neural, Variational
 from syntagma.recipes.parsing import Parsing, Start, parser_recipe

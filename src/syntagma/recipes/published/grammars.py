@@ -7,7 +7,7 @@ from typing import Literal
 import torch
 
 from syntagma.learning import EM, AdaGrad, Phases, Within, viterbi
-from syntagma.learning.objectives import Objective, annotated, as_tree
+from syntagma.learning.objectives.base import Objective, annotated, as_tree
 from syntagma.learning.starts import with_trees
 from syntagma.models import (
     DMV,
@@ -23,8 +23,8 @@ from syntagma.models import (
     Symbols,
     Table,
 )
-from syntagma.models.autoencoder import BUCKETS
-from syntagma.models.rules import tables
+from syntagma.models.grammars.autoencoder import BUCKETS
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.published.estimation import Optimiser, optimiser
 from syntagma.recipes.registry import Amount, Count, Level, Positive, Whole, Width

@@ -19,7 +19,7 @@ from syntagma.learning import (
     likelihood,
     viterbi,
 )
-from syntagma.learning.schedules import annealed, unambiguous
+from syntagma.learning.schedules.phases import annealed, unambiguous
 from syntagma.learning.starts import behind_flow, random_categorical, random_chain, random_gaussian
 from syntagma.models import (
     AdditiveCoupling,
@@ -159,7 +159,7 @@ def flow_hmm(
 
     He et al. (2018). It starts from the best Gaussian HMM, trained for as many epochs. The paper
     adds no noise to the vectors, without which a flow loses much on the built-in ones. For speed,
-    set batch_size=1024 and rate=0.02.
+    set batch_size=512.
     """
     data = run.batch().up_to(max_length)
     if start == "gaussian":

@@ -7,7 +7,7 @@ import msgspec
 import torch
 
 from syntagma.learning import EM, LBFGS, Adam, Gibbs, Noisy, Run, Stepwise, viterbi
-from syntagma.learning.objectives import Anchored
+from syntagma.learning.objectives.base import Anchored
 from syntagma.learning.starts import random_categorical, random_gaussian
 from syntagma.models import PCFG, Batch, Bracketer, GenerativeModel, Table, numbered
 from syntagma.models.pieces import cut_up

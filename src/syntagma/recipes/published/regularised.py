@@ -3,9 +3,9 @@
 import torch
 
 from syntagma.learning import EM, FollowsRules, Sparse, restricted
-from syntagma.learning.schedules import unambiguous
+from syntagma.learning.schedules.phases import unambiguous
 from syntagma.models import DMV, DepthBound, Fragments, GenerativeModel
-from syntagma.models.rules import tables
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.registry import Amount, Count, Level, Share, Whole
 

@@ -6,7 +6,7 @@ from typing import Literal
 import torch
 
 from syntagma.learning import EM, LBFGS, Adam, Run, annotated
-from syntagma.learning.brown import brown_classes
+from syntagma.learning.classes.brown import brown_classes
 from syntagma.learning.starts import rarest
 from syntagma.models import (
     Categorical,
@@ -18,11 +18,11 @@ from syntagma.models import (
     Table,
     numbered,
 )
-from syntagma.models.parametric import Embedding
-from syntagma.models.perceptron import Perceptron
-from syntagma.models.recurrent import RecurrentTransitions
-from syntagma.models.rules import tables
-from syntagma.models.spelling import Convolution, WordFeatures
+from syntagma.models.rules.parametric import Embedding
+from syntagma.models.rules.perceptron import Perceptron
+from syntagma.models.rules.recurrent import RecurrentTransitions
+from syntagma.models.rules.spelling import Convolution, WordFeatures
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.registry import Amount, Count, Positive, Tags, Whole, Width
 from syntagma.recipes.tagging import tagger_recipe
 

@@ -16,14 +16,14 @@ from syntagma.learning import (
     Phases,
     Within,
     likelihood,
-    schedules,
     stretched,
     viterbi,
 )
-from syntagma.learning.reducibility import reducibility
-from syntagma.learning.transforms import fragments_of, pooled
+from syntagma.learning.priors.reducibility import reducibility
+from syntagma.learning.schedules.phases import annealed
+from syntagma.learning.schedules.transforms import fragments_of, pooled
 from syntagma.models import BoundaryModel, Fragments, GenerativeModel
-from syntagma.models.rules import tables
+from syntagma.models.rules.tables import tables
 from syntagma.recipes.parsing import Parsing, Start, parser_recipe
 from syntagma.recipes.registry import Amount, Positive, Power, Signed, Whole
 
@@ -41,7 +41,7 @@ def annealed_dmv(
 
     Smith and Eisner (2004). The skewed form anneals from the start's posterior.
     """
-    learner = schedules.annealed(first, epochs, skewed)
+    learner = annealed(first, epochs, skewed)
     return task.fit("annealed-dmv", task.dmv(), learner, start, epochs=epochs)
 
 

@@ -1,0 +1,1 @@
+"""Forming and naming word classes by other means than a chart."""

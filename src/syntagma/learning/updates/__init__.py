@@ -1,0 +1,1 @@
+"""The learners: how counts or gradients become parameters."""

@@ -1,0 +1,1 @@
+"""How a hidden class produces a word, and the flows that a word vector may pass through."""

@@ -1,0 +1,1 @@
+"""Distributions over hidden structure: tag sequences, dependency trees and phrases."""

@@ -1,0 +1,37 @@
+"""The grammar of a hidden Markov model."""
+
+from collections.abc import Sequence
+
+from syntagma.charts import Chain
+from syntagma.errors import SyntagmaError
+from syntagma.models.batch import Batch
+from syntagma.models.biases.base import Bias
+from syntagma.models.grammars.base import Emitted, Grammar, Rules
+from syntagma.models.module import Distribution
+
+
+class MarkovChain(Grammar):
+    """Each tag depends on the one before.
+
+    Args:
+        transitions: ``[tags, tags]``.
+        start: ``[tags]``; without it the first tag is uniform.
+    """
+
+    shard = 1, 2**16
+
+    def __init__(self, transitions: Distribution, start: Distribution | None = None) -> None:
+        super().__init__()
+        self.transitions, self.start = transitions, start
+        if transitions.contextual:  # each token has its own table, so fewer fit in a shard
+            self.shard = 2, 2**19
+
+    def chart(
+        self, rules: Rules, batch: Batch, emitted: Emitted | None, biases: Sequence[Bias]
+    ) -> Chain:
+        if emitted is None or biases:
+            raise SyntagmaError("a Markov chain needs an emission, and has no arcs to bias")
+        transitions = rules["transitions"]
+        uniform = transitions.new_zeros(transitions.shape[-1]).log_softmax(0)
+        start = rules.get("start", uniform)
+        return Chain(emitted[0], transitions, batch.layout, start=start, words=emitted[1])

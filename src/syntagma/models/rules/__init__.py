@@ -1,0 +1,1 @@
+"""Ways for a grammar or an emission to hold a distribution over outcomes."""
