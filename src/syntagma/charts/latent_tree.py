@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
 from syntagma.charts.chart import (
     Chart,
@@ -140,11 +140,14 @@ class LatentTree(Chart):
         as_child = attach.exp().mean((0, 1, 2)).clamp(min=1e-10).log()
         shifts = (emissions + as_child).logsumexp(1).nan_to_num(neginf=0.0)
         scaled = [x.exp() for x in (emissions - shifts[:, None], root, attach, decide)]
+        # Impossible tags fill each row up to a whole number of the processor's vectors.
+        tags, more = len(root), -len(root) % 4
+        pads = (0, more), (0, more), (0, more, 0, more), (0,) * 7 + (more,)
         totals, emitted, rooted, pairs, decided = kernel.inside_outside(
-            *self._kernel_arguments(scaled), weights
+            *self._kernel_arguments(list(map(nn.functional.pad, scaled, pads))), weights
         )
-        attached = pairs.swapaxes(1, 2)[:, None] * scaled[2].numpy()
-        counts = emitted, rooted, attached, decided.transpose(3, 0, 1, 2)
+        attached = pairs[:, :tags, :tags].swapaxes(1, 2)[:, None] * scaled[2].numpy()
+        counts = emitted[:, :tags], rooted[:tags], attached, decided.transpose(3, 0, 1, 2)[:tags]
         return totals + self.layout.total(shifts[self.words]).numpy(), counts
 
     def _kernel_argmax(self) -> Structure:

@@ -35,6 +35,12 @@ def _sealing(side: int, width: int, sealings: int) -> Rule:
 
 
 @compiled
+def _children(side: int, first: int, stop: int) -> slice:
+    """Of the spans of one width, those that leave room for a head."""
+    return slice(first + 1, stop) if side == RIGHT else slice(first, stop - 1)
+
+
+@compiled
 def _rooting(length: int) -> Rule:
     return WHOLE, CLOSED + LEFT, CLOSED + RIGHT, 0, 0, length
 
@@ -86,8 +92,9 @@ def _inside(
         for side in range(2 if width + 1 < length else 0):  # the whole sentence is no one's child
             if side < sealings:
                 join(chart, length, tags, width, _sealing(side, width, sealings), best)
-            sealed = items[SEALED + side % sealings, first:stop]
-            attached = items[ATTACHED + side, first:stop]
+            children = _children(side, first, stop)
+            sealed = items[SEALED + side % sealings, children]
+            attached = items[ATTACHED + side, children]
             if best:
                 _max_product(sealed, by_child[side], attached)
             else:
@@ -125,8 +132,9 @@ def _outside(
         first, stop = span(length, width, 0), span(length, width + 1, 0)
         if width + 1 < length:
             for side in range(2):
-                attached = outside[ATTACHED + side, first:stop]
-                np.dot(attached, by_child[side].T, outside[SEALED + side, first:stop])
+                children, sealed = _children(side, first, stop), outside[SEALED + side]
+                sealed[first if side == RIGHT else stop - 1].fill(0.0)
+                np.dot(outside[ATTACHED + side, children], by_child[side].T, sealed[children])
             if sealings == 1:
                 run = slice(first * tags, stop * tags)
                 add(outer[SEALED, run], outer[SEALED + RIGHT, run])
