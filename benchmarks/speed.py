@@ -61,7 +61,9 @@ def hmmlearn_speed(text):
     peer = GaussianHMM(TAGS, "diag", n_iter=1, implementation="scaling", init_params="stc")
     peer.means_ = 0.1 * random(TAGS, DIM).double().numpy()
     peer.fit(vectors, lengths).init_params = ""
-    return len(vectors) / seconds(lambda: peer.fit(vectors, lengths), 3)
+    speed = len(vectors) / seconds(lambda: peer.fit(vectors, lengths), 3)
+    time.sleep(1)  # its idle threads spin for a while, and would slow whatever is timed next
+    return speed
 
 
 def model_of(grammar, text, layers):
