@@ -23,7 +23,9 @@ class CompiledCoupling(torch.autograd.Function):
     """Additive coupling of fixed vectors, in blocks that fit in cache and can take a core each."""
 
     @staticmethod
-    def forward(ctx: Any, in_torch: Callable[[Tensor], Any], *inputs: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, in_torch: Callable[[Tensor], Any], tracked: bool, *inputs: Tensor
+    ) -> Tensor:
         ctx.in_torch = in_torch
         ctx.save_for_backward(*inputs)
         vectors, weights, biases = (x.detach().contiguous().numpy() for x in inputs)
@@ -31,9 +33,12 @@ class CompiledCoupling(torch.autograd.Function):
         size = max(-(-len(vectors) // number), 32)
         ctx.blocks = [slice(first, first + size) for first in range(0, len(vectors), size)]
         latent = np.empty_like(vectors)
-        ctx.activations = spread(
-            lambda rows: _forward(weights, biases, vectors[rows], latent[rows]), ctx.blocks
-        )
+
+        def project(rows: slice) -> NDArray | None:
+            activations = _forward(weights, biases, vectors[rows], latent[rows])
+            return activations if tracked else None  # they are many times the vectors' size
+
+        ctx.activations = spread(project, ctx.blocks)
         return torch.from_numpy(latent)
 
     @staticmethod
@@ -41,12 +46,13 @@ class CompiledCoupling(torch.autograd.Function):
         vectors, *parameters = ctx.saved_tensors
         if torch.is_grad_enabled():  # a second derivative is wanted
             latent, _ = ctx.in_torch(vectors)
-            return None, None, *torch.autograd.grad(latent, parameters, slopes, create_graph=True)
+            totals = torch.autograd.grad(latent, parameters, slopes, create_graph=True)
+            return None, None, None, *totals
         weights, given = (x.detach().contiguous().numpy() for x in (parameters[0], slopes))
         blocks = zip(ctx.activations, ctx.blocks, strict=True)
         found = spread(lambda block: _backward(weights, block[0], given[block[1]]), blocks)
-        totals = (reduce(iadd, parts) for parts in zip(*found, strict=True))
-        return None, None, *map(torch.from_numpy, totals)
+        summed = (reduce(iadd, parts) for parts in zip(*found, strict=True))
+        return None, None, None, *map(torch.from_numpy, summed)
 
 
 @compiled_sums

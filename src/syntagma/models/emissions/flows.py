@@ -97,7 +97,8 @@ class AdditiveCoupling(AffineCoupling):
         suitable = all(x.is_cpu and x.dtype == torch.float32 for x in (vectors, self.weights))
         if not (managed() and suitable and len(vectors)) or vectors.requires_grad:
             return super().forward(vectors)
-        latent = CompiledCoupling.apply(super().forward, vectors, self.weights, self.biases)
+        inputs = vectors, self.weights, self.biases
+        latent = CompiledCoupling.apply(super().forward, torch.is_grad_enabled(), *inputs)
         return latent, vectors.new_zeros(len(vectors))
 
 
