@@ -26,7 +26,7 @@ def format_conllu(pairs: Iterable[Annotated]) -> Iterator[str]:
     annotation lacks is filled in: ``X`` for UPOS, ``root`` and ``dep``, the text, and an id that no
     earlier sentence has.
     """
-    taken = _Names()
+    taken = _SentenceIds()
     for number, (pair, following) in enumerate(pairwise(chain(pairs, [None])), 1):
         assert pair is not None
         sentence, annotation = pair
@@ -48,7 +48,7 @@ def unspaced(label: str) -> str:
     return "_".join(str(label).split()) or "_"
 
 
-class _Names:
+class _SentenceIds:
     """The ids so far. One that is its sentence's number takes a byte, so a stream stays small."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class _Names:
         return name in self.others or (number < len(self.numbered) and self.numbered[number] > 0)
 
 
-def _comments(sentence: Sentence, number: int, taken: _Names) -> list[str]:
+def _comments(sentence: Sentence, number: int, taken: _SentenceIds) -> list[str]:
     name = "_".join(sentence.id.split()) if sentence.id else str(number)
     if name.count("/") > 1:
         name = name.replace("/", "-")

@@ -140,7 +140,7 @@ def projective(heads: Sequence[int], text: Batch, pieces: Batch) -> Tensor:
     """
     given = torch.tensor(heads, device=text.tokens.device)
     parents = torch.where(given > 0, text.tokens - text.layout.positions + given - 1, -1)
-    for _ in range(3):  # treebanks have no longer chains of marks
+    for _ in range(3):  # in a treebank, a chain of marks has at most three links
         parents = torch.where((parents >= 0) & text.punctuation[parents], parents[parents], parents)
     wanted = parents[pieces.tokens]
     arcs = pieces.layout.by_head(pieces.tokens) == wanted[:, None]

@@ -122,8 +122,10 @@ def _outside(
     length, tags, sealings = len(places), len(top), _sealings(places)
     outside, decided = np.empty(items.shape), np.zeros(decide.shape)
     for side in range(2):  # the items whose weights are sums; the others are set outright
-        for item in GOING, CLOSED, ATTACHED, FACING if sealings > 1 else CLOSED:
+        for item in GOING, CLOSED, ATTACHED:
             outside[item + side].fill(0.0)
+        if sealings > 1:
+            outside[FACING + side].fill(0.0)
     chart, outer = items.reshape(WHOLE + 1, -1), outside.reshape(WHOLE + 1, -1)
     for a in range(tags):
         outside[WHOLE, -1, a] = top[a]

@@ -106,7 +106,7 @@ class Adam(Gradient):
     rate: float
 
     def optimiser(self, parameters: list[nn.Parameter]) -> Update:
-        # torch.optim.Adam takes a second to load, and its step five times as long as this one.
+        # The class torch.optim.Adam is slow to load, and adds overhead to every small step.
         means, squares = ([torch.zeros_like(x) for x in parameters] for _ in range(2))
         steps = [torch.zeros((), device=x.device) for x in parameters]
         values = [x.detach() for x in parameters]
