@@ -27,7 +27,7 @@ def compiled_sums(function: Kernel) -> Kernel:
 class _Announcer(event.Listener):
     def on_start(self, compilation: Any) -> None:
         kernel = compilation.data["dispatcher"]
-        if kernel.py_func.__module__.startswith("syntagma."):
+        if str(kernel.py_func.__module__).startswith("syntagma."):  # one made by `exec` has none
             _announce(kept=kernel.stats.cache_path is not None)
 
     def on_end(self, compilation: Any) -> None:

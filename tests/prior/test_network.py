@@ -108,3 +108,14 @@ def test_reading_each_group_once_gives_what_reading_each_token_does(read, networ
     for number in range(0, 100, 20):
         alone = network(examples.window(torch.tensor([number]))).tags[0]
         assert torch.allclose(together.tags[number, : len(alone)], alone, atol=1e-3)
+
+
+def test_the_kernels_give_what_pytorch_does(read, network):
+    sentences = [*toy.sentences(20), ["so"], ["we", ",", "she", ",", "it", ";", "they", ","] * 5]
+    window = read(sentences).examples.window(torch.arange(len(sentences)))
+    expected = network(window)
+    with torch.no_grad():
+        found = network(window)
+    for ours, theirs in zip(found, expected, strict=True):
+        assert torch.allclose(ours[window.real], theirs[window.real], atol=1e-3)
+        assert not torch.equal(ours, theirs)  # or else no kernel ran

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise, takewhile
 from typing import Any
@@ -11,6 +11,7 @@ from syntagma.corpus.columns import Block
 from syntagma.corpus.marks import PREDICTED, predictions
 from syntagma.corpus.notes import has_notes
 from syntagma.corpus.sentence import METADATA, Annotated, Annotation, Sentence
+from syntagma.memo import Memo
 
 _NEW_PARAGRAPH = re.compile(r"#\s*new(doc|par)\b")
 _BEFORE_TEXT = re.compile(r"#\s*(newdoc|newpar|sent_id)\b")
@@ -132,22 +133,10 @@ def _word_rows(sentence: Sentence, annotation: Annotation, joined: Sequence[bool
     return list(map("\t".join, zip(*columns, strict=True)))
 
 
-class _Written(dict[Any, str]):
-    """Values as they are written. There are few, so each is spelt out once."""
-
-    def __init__(self, spell: Callable[[Any], str]) -> None:
-        self.spell = spell
-
-    def __missing__(self, value: Any) -> str:
-        if len(self) > 1 << 12:
-            self.clear()
-        self[value] = written = "_" if value is None else self.spell(value)
-        return written
-
-
-_LABELS = _Written(unspaced)
-_TAG_CONFIDENCES = _Written(lambda thousandths: f"TagConf={thousandths / 1000:.3f}")
-_HEAD_CONFIDENCES = _Written(lambda thousandths: f"HeadConf={thousandths / 1000:.3f}")
+# Values as they are written. There are few, so each is spelt out once.
+_LABELS = Memo[Any, str](lambda value: "_" if value is None else unspaced(value), 1 << 12)
+_TAG_CONFIDENCES = Memo[int, str](lambda thousandths: f"TagConf={thousandths / 1000:.3f}")
+_HEAD_CONFIDENCES = Memo[int, str](lambda thousandths: f"HeadConf={thousandths / 1000:.3f}")
 
 
 def _labels(values: Iterable[object] | None, words: int) -> list[str]:

@@ -16,4 +16,4 @@ def is_punctuation(form: str) -> bool:
     >>> [is_punctuation(form) for form in ("?!", "``", "-LRB-", "。", "%", "$", "n't")]
     [True, True, True, True, False, False, False]
     """
-    return _MARKS.fullmatch(form) is not None
+    return not form.isalnum() and _MARKS.fullmatch(form) is not None

@@ -8,10 +8,11 @@ import torch
 from torch import Tensor
 
 from syntagma.models.knowledge import GIVEN_RELATION, GIVEN_UPOS
-from syntagma.prior.decoding import FORBIDDEN, Decoder, Preferences
+from syntagma.prior.decoding import Decoder, Preferences
 from syntagma.prior.examples import Examples, Targets
 from syntagma.prior.network import Network, Noise
 from syntagma.prior.reader import Passage
+from syntagma.prior.relations import FORBIDDEN
 from syntagma.prior.teacher import answers
 from syntagma.prior.training import Lesson, Trainer, rate_at
 

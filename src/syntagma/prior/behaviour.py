@@ -9,7 +9,7 @@ from syntagma.learning.biases import cues
 from syntagma.learning.biases.usage import Usage
 from syntagma.models import Batch, pieces_of
 from syntagma.prior.text import Indices, Text
-from syntagma.prior.tokens import Features, spelling_codes
+from syntagma.prior.tokens import Features
 
 _OF_TOKENS = (
     *("count", "letters", "rare", "name", "digit", "has suffix", "has prefix", "first", "second"),
@@ -24,7 +24,7 @@ def behaviour(text: Text, tokens: Features) -> Features:
     """``[tokens]`` values by name, given the text's :func:`token_features`. Rates are boolean."""
     found = {name: tokens[name] for name in _OF_TOKENS}
     found |= {name: found[name] > 0 for name in ("name", "digit", "has suffix", "has prefix")}
-    words = spelling_codes(text)[0]
+    words = text.spelling_codes[0]
     counts, nominal = np.bincount(words)[words], found["name"] | found["digit"]
     for name, side in ("previous", -1), ("next", 1):
         neighbour = text.beside(words, side, -1) + 1

@@ -13,17 +13,18 @@ from syntagma.prior import relations as rules
 from syntagma.prior.examples import Examples, Window, rows_of
 from syntagma.prior.given import Given
 from syntagma.prior.network import Network
+from syntagma.prior.relations import FORBIDDEN
 
 FLOOR = -25.0  # no log-probability is lower, so a tree with crossing given arcs still has a weight
-FORBIDDEN = 100.0  # what an answer pays, in nats, for breaking a rule
 MARK_WEIGHT = 0.1  # a mark's head counts for so much when the best tree is chosen
 ORDER_WEIGHT = 3.0
 TURNED = 2 / 3  # a stated side wins by that weight for at least this share of its words
 _TESTED = 3000  # tokens
 # Example words are few and chosen with care. A headword is often another word's form too.
 NAME_WEIGHT, HEADWORD_WEIGHT = 8.0, 1.0
-# The pairs whose tags are enough to tell an arc of theirs, before it has a relation.
-_TOLD_BY_TAGS = ("adposition", "adjective", "determiner", "numeral", "auxiliary")
+# The pairs whose tags are enough to tell an arc of theirs, before it has a relation; and how far a
+# word of any tag counts as their head. An adposition would otherwise escape to a verb.
+_TOLD_BY_TAGS = {"adposition": 0.5, "adjective": 0, "determiner": 0, "numeral": 0, "auxiliary": 0}
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,9 @@ class Decoder:
         self.layout, self.tokens = Layout(window.lengths), window.tokens.flatten()[self._kept]
         self.given = given = given.take(self.tokens)
         tags, heads, self.hidden = zip(*(network(window) for network in networks), strict=True)
-        listed = self._mean(tags) + preferences.listed_weight * given.listed
-        listed += given.suggested * torch.where(given.suggested < 1, NAME_WEIGHT, FORBIDDEN)
+        listed = self._mean(tags).add_(given.listed, alpha=preferences.listed_weight)
+        if given.suggested.any():
+            listed += given.suggested * torch.where(given.suggested < 1, NAME_WEIGHT, FORBIDDEN)
         self.tags = _fixed(listed, given.tags).log_softmax(1)
         arcs = self._mean(heads)
         for name in filter(_TOLD_BY_TAGS.__contains__, preferences.order):
@@ -91,37 +93,17 @@ class Decoder:
         padded = torch.zeros(self.real.shape, dtype=torch.int64).masked_scatter(self.real, heads)
         pairs = zip(self.networks, self.hidden, strict=True)
         scores = self._mean([network.relation_scores(hidden, padded) for network, hidden in pairs])
-        names, layout = tuple(self.networks[0].relations), self.layout
-        parents, before = layout.parents(heads), (layout.positions + 1 < heads)[:, None]
-        joinable = rules.may_join(tuple(self.networks[0].tags), names)
-        for name, side in self.preferences.order.items():
-            wrong = rules.among(names, PAIRS[name].relation) & (before != (side == "before"))
-            scores -= self.preferences.order_weights[name] * wrong
-        broken = ~joinable[tags] | (before & rules.among(names, *rules.RIGHTWARD))
-        root = rules.among(names, "root")
-        scores = scores - FORBIDDEN * (broken + 3 * (root != (heads == 0)[:, None]))
-
-        # A function word heads no phrase, and a head has one subject and one object.
-        phrases = ~rules.among(names, *rules.OF_FUNCTION_WORDS)[scores.max(1).indices] & (heads > 0)
-        heads_phrase = torch.zeros_like(phrases).index_fill(0, parents[phrases], True)
-        scores -= FORBIDDEN * (heads_phrase[:, None] & rules.among(names, *rules.CHILDLESS))
+        network, layout, order = self.networks[0], self.layout, self.preferences.order
+        stated = tuple((x, side, self.preferences.order_weights[x]) for x, side in order.items())
+        costs = rules.costs(tuple(network.tags), names := tuple(network.relations), stated)
+        places = (layout.positions + 1 < heads).long().masked_fill_(heads == 0, rules.AT_ROOT)
+        scores -= rows_of(costs.flatten(0, 1), tags * costs.shape[1] + places)
         scores = _fixed(scores, self.given.relations)
-        best = scores.max(1).indices
-        for kinds in rules.UNIQUE * 2:
-            kind = rules.among(names, *kinds)
-            rivals = kind[best].nonzero().squeeze(1)
-            if len(rivals) > len((above := parents[rivals]).unique()):
-                sure = scores[rivals].log_softmax(1).amax(1).double()
-                sure -= 1e-9 * layout.positions[rivals]
-                surest = sure.new_full(parents.shape, -torch.inf)
-                beaten = rivals[sure < surest.scatter_reduce(0, above, sure, "amax")[above]]
-                scores[beaten] -= FORBIDDEN * kind
-                best[beaten] = scores[beaten].argmax(1)
-        return scores.log_softmax(1)
+        return rules.settled(scores, layout.parents(heads), names).log_softmax(1)
 
     def _mean(self, scores: Sequence[Tensor]) -> Tensor:
         first, *others = (rows_of(x.flatten(0, 1), self._kept).log_softmax(1) for x in scores)
-        return sum(others, first) / len(scores)
+        return sum(others, first) / len(scores) if others else first
 
     def against(self, name: str) -> tuple[Tensor, Tensor]:
         """``[tokens]`` chances of being a pair's dependent; ``[tokens, length]``, a wrong head."""
@@ -129,10 +111,8 @@ class Decoder:
         child, head = (
             chances[:, list(map(labels.index, x))].sum(1) for x in (pair.tags, pair.head_tags)
         )
-        if name == "adposition":  # which would otherwise escape to a verb on that side
-            head = head.clamp(min=0.5)
         wrong = (self.layout.offsets() > 0) == (self.preferences.order[name] == "before")
-        return child, self.layout.by_head(head) * wrong
+        return child, self.layout.by_head(head.clamp(min=_TOLD_BY_TAGS[name])) * wrong
 
 
 @torch.no_grad()

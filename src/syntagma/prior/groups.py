@@ -1,6 +1,7 @@
 """The groups that a token belongs to: its word, classes, affixes and near words."""
 
 import unicodedata
+from array import array
 from collections import Counter
 from dataclasses import dataclass
 from typing import Self
@@ -9,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from syntagma.memo import Memo
 from syntagma.parts import Part
-from syntagma.prior.text import Indices, Text
+from syntagma.prior.text import KEYS, Indices, Text
 from syntagma.vectors.algebra import Matrix, unit_rows
 
 GROUPINGS = ("word", "state", "ending", "neighbourhood", "class", "short ending", "beginning")
@@ -42,6 +44,7 @@ class Groups(Part, id="word-groups"):
         self._first_state = 1 + len(self.words) + len(self.affixes)
         self._words = {word: number for number, word in enumerate(self.words, 1)}
         self._affixes = {x: number for number, x in enumerate(self.affixes, 1 + len(self.words))}
+        self._spelt = Memo(self._by_spelling)
 
     @classmethod
     def of(cls, text: Text, counts: Counter[str], states: int, classes: int) -> Self:
@@ -59,7 +62,7 @@ class Groups(Part, id="word-groups"):
 
     def __call__(self, text: Text) -> Indices:
         """``[tokens, groupings]``."""
-        word, ending, short, beginning = text.by_key(self._by_spelling).T
+        word, ending, short, beginning = text.by_form(self._spelt, np.int64)
         first_class = self._first_state + self.states
         nearest = (text.directions @ self.centres.T).argmax(1)[text.rows]
         state, near = self._first_state + text.states, first_class + self.classes + nearest
@@ -83,9 +86,11 @@ class Groups(Part, id="word-groups"):
         sums[0] = 0
         return (sums[:, :-1] + values[:, :-1].mean(0)) / (sums[:, -1:] + 1)
 
-    def _by_spelling(self, key: str) -> tuple[int, int, int, int]:
+    def _by_spelling(self, form: str) -> bytes:
+        key = KEYS[form]
         ends, starts = ([0, *filter(None, map(self._affixes.get, x))] for x in _affixes(key))
-        return self._words.get(key, 0), ends[-1], ends[: 2 + (len(ends) > 3)][-1], starts[-1]
+        short = ends[: 2 + (len(ends) > 3)][-1]
+        return array("q", [self._words.get(key, 0), ends[-1], short, starts[-1]]).tobytes()
 
 
 def _affixes(key: str) -> tuple[list[str], list[str]]:

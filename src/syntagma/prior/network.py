@@ -6,15 +6,17 @@ for the arc's length and for the marks that it crosses.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, linear, relu
+from torch.nn.functional import embedding_bag, linear
 
 from syntagma.corpus import UNIVERSAL_TAGS
 from syntagma.corpus.orders import PAIRS
 from syntagma.models import Module
+from syntagma.prior import kernels
 from syntagma.prior.examples import Window, rows_of
 from syntagma.prior.relations import RELATIONS
 
@@ -168,22 +170,21 @@ class Network(Module, id="prior-network"):
 
     def forward(self, window: Window, noise: Noise = QUIET) -> Scores:
         hidden = self._read(window, noise)
-        places, lengths = window.places, window.lengths[:, None]
-        backward = _flat(torch.where(places < lengths, lengths - 1 - places, places))
         for layer in self.layers:
-            hidden = layer(hidden, backward, noise)
+            hidden = layer(hidden, window, noise)
         hidden = self.norm(hidden)
-        hidden = hidden + relu(self.last(hidden))
+        hidden = hidden + self.last(hidden).relu_()
         return Scores(self.to_tags(hidden).float(), self._heads(hidden, window), hidden.float())
 
     def relation_scores(self, hidden: Tensor, heads: Tensor) -> Tensor:
         """``[batch, length, relations]``, for the arcs to ``[batch, length]`` heads."""
         places = torch.arange(heads.shape[1], device=heads.device)
         above = torch.where(heads > 0, heads - 1, places)
-        as_child, as_head = self.to_ends(hidden).chunk(2, 2)
-        as_head = rows_of(as_head.flatten(0, 1), _flat(above))
-        spans = rows_of(self.span_vectors, _span(above - places))
-        return self.to_relations(relu(as_child + as_head + spans)).float()
+        ends = zip(self.to_ends.weight.chunk(2), self.to_ends.bias.chunk(2), strict=True)
+        as_child, as_head = (linear(hidden, *end) for end in ends)  # apart, so each is contiguous
+        joined = rows_of(self.span_vectors, _span(above - places)).add_(as_child)
+        joined += rows_of(as_head.flatten(0, 1), _flat(above))
+        return self.to_relations(joined.relu_()).float()
 
     def _read(self, window: Window, noise: Noise) -> Tensor:
         (batch, length), (mean, deviation) = window.tokens.shape, self.summary_scale
@@ -198,46 +199,44 @@ class Network(Module, id="prior-network"):
             more = self.read_encoded(noise.drop(encoded, noise.groups, batch, length, 1) / 2)
             early, late = (x + y for x, y in zip((early, late), more.chunk(2, 2), strict=True))
 
-        parts = [window.features.to(early.dtype), 3 * window.hints.to(early.dtype)]
-        weight = self.read.weight
+        # Where the user has given no hints or glosses, their zeros need no multiplying.
+        sizes = [window.features.shape[2], window.hints.shape[2]]
+        sizes += [self.shape.inputs - sum(sizes), self.shape.embedding]
+        of_features, of_hints, of_tables, of_pieces = self.read.weight.split(sizes, 1)
+        parts = [(window.features, of_features)]
+        if window.hints.any():
+            parts.append((3 * window.hints.to(early.dtype), of_hints))
         if noise.generator is None and batch * length > _MANY:
-            start, end = sum(x.shape[2] for x in parts), self.shape.inputs
-            early = early + _read_once(window.tables, weight[:, start:end]).to(early.dtype)
-            weight = torch.cat([weight[:, :start], weight[:, end:]], 1)
+            early = early + _read_once(window.tables, of_tables).to(early.dtype)
         else:
-            for table, groups in window.tables:
-                table = noise.drop(
-                    rows_of(table, groups).to(early.dtype), noise.groups, *groups.shape, 1
-                )
-                table = noise.drop(table, noise.features, batch, 1, 1, table.shape[3])
-                parts.append(table.flatten(2))
-        pieces = window.pieces * noise.keep(noise.glosses, batch, 1, 1)
-        rows = torch.searchsorted(self.piece_keys, pieces).clamp(max=self.shape.pieces - 1)
-        known = (self.piece_keys[rows] == pieces) & noise.keep(noise.groups, *rows.shape)
-        parts.append(_sum_of(self.piece_vectors, rows, known).to(early.dtype))
-        first = linear(torch.cat(parts, 2), weight, self.read.bias) + early
+            read = [_read_rows(*table, noise, early.dtype) for table in window.tables]
+            parts.append((torch.cat(read, 2), of_tables))
+        rows, present = window.groups, window.groups > 0
+        if window.pieces.any():
+            pieces = window.pieces * noise.keep(noise.glosses, batch, 1, 1)
+            keys = torch.searchsorted(self.piece_keys, pieces).clamp(max=self.shape.pieces - 1)
+            known = (self.piece_keys[keys] == pieces) & noise.keep(noise.groups, *keys.shape)
+            parts.append((_sum_of(self.piece_vectors, keys, known), of_pieces))
+            rows = torch.cat([rows, self.shape.groups + pieces % _PIECE_BUCKETS], 2)
+            present = torch.cat([present, pieces > 0], 2)
         if self.shape.groups:
-            buckets = self.shape.groups + pieces % _PIECE_BUCKETS
-            rows = torch.cat([window.groups, buckets], 2)
-            present = torch.cat([window.groups, pieces], 2) > 0
             own = _sum_of(self.own_vectors, rows, present & noise.keep(noise.groups, *rows.shape))
-            first = first + self.own_read(torch.cat([own, 3 * vectors], 2))
-        return self.mix(relu(first)) + late
+            parts.append((torch.cat([own, 3 * vectors], 2), self.own_read.weight))
+        inputs = torch.cat([values.to(early.dtype) for values, _ in parts], 2)
+        first = linear(inputs, torch.cat([block for _, block in parts], 1), self.read.bias)
+        return self.mix(first.add_(early).relu_()).add_(late)
 
     def _heads(self, hidden: Tensor, window: Window) -> Tensor:
-        size, batch, codes = self.shape.arc, len(hidden), window.codes
-        ends, likings = self.to_arcs(hidden).tensor_split([2 * size], 2)
-        as_child, as_head = ends.chunk(2, 2)
-        child, head, shared, root = likings.float().split([_LIKINGS, _LIKINGS, _SHARED, 1], 2)
-        offsets = window.places - window.places[:, None]  # from a word to the other end of its arc
-        crossed = (codes[:, :, None, 0] - codes[:, None, :, 0]).abs().clamp(max=_MARKS - 1)
-        kinds = _span(offsets).expand(batch, -1, -1), _SPANS + _MARKS * (offsets > 0) + crossed
+        size, outputs = self.shape.arc, self.to_arcs(hidden)
+        as_child, as_head, rest = outputs.tensor_split([size, 2 * size], 2)
+        *likings, root = rest.float().split([_LIKINGS, _LIKINGS, _SHARED, 1], 2)
         arcs = (as_child @ as_head.mT).float() * size**-0.5
-        for kind in kinds:
-            arcs = arcs + child.gather(2, kind) + head.gather(2, kind).mT
-        for code, liking in zip(codes[..., 1:].unbind(2), shared.unbind(2), strict=True):
-            arcs = arcs.addcmul((code[:, :, None] == code[:, None]).float(), liking[..., None])
-        arcs = arcs.masked_fill((offsets == 0) | ~window.real[:, None], IMPOSSIBLE)
+        arguments = *likings, window.codes, _kinds(arcs.shape[1], arcs.device)
+        if kernels.applies(outputs):
+            kernels.add_likings(*(x.numpy() for x in (arcs, *arguments)))
+        else:
+            arcs = arcs + _likings(*arguments)
+        arcs.masked_fill_(~window.real[:, None], IMPOSSIBLE).diagonal(0, 1, 2).fill_(IMPOSSIBLE)
         return torch.cat([root, arcs], 2)
 
 
@@ -250,11 +249,44 @@ class _Layer(nn.Module):
         self.onward = nn.LSTM(shape.width, shape.memory, batch_first=True)
         self.back = nn.LSTM(shape.width, shape.memory, batch_first=True)
 
-    def forward(self, hidden: Tensor, backward: Tensor, noise: Noise) -> Tensor:
+    def forward(self, hidden: Tensor, window: Window, noise: Noise) -> Tensor:
         normal = self.norm(hidden)
-        back = self.back(rows_of(normal.flatten(0, 1), backward))[0]
-        both = torch.cat([self.onward(normal)[0], rows_of(back.flatten(0, 1), backward)], 2)
-        return hidden + self.out(noise.drop(both, noise.hidden, len(both), 1, both.shape[2]))
+        if kernels.applies(normal):
+            both = kernels.both_ways(self.onward, self.back, normal, window.lengths)
+        else:
+            places, lengths = window.places, window.lengths[:, None]
+            backward = _flat(torch.where(places < lengths, lengths - 1 - places, places))
+            back = self.back(rows_of(normal.flatten(0, 1), backward))[0]
+            both = torch.cat([self.onward(normal)[0], rows_of(back.flatten(0, 1), backward)], 2)
+        return self.out(noise.drop(both, noise.hidden, len(both), 1, both.shape[2])) + hidden
+
+
+@lru_cache(maxsize=256)
+def _kinds(length: int, device: torch.device) -> Tensor:
+    """``[length, length, 1 + marks]``, which likings bear on an arc between two places.
+
+    The first is for its span, and each of the others for its side and a number of marks crossed.
+    """
+    places = torch.arange(length, device=device)
+    offsets = (places - places[:, None])[..., None]  # from a word to the other end of its arc
+    marks = _SPANS + _MARKS * (offsets > 0) + torch.arange(_MARKS, device=device)
+    return torch.cat([_span(offsets), marks], 2).to(torch.uint8)
+
+
+def _likings(child: Tensor, head: Tensor, shared: Tensor, codes: Tensor, kinds: Tensor) -> Tensor:
+    """``[batch, child, head]``: what both ends think of an arc, and of the codes they share."""
+    crossed = (codes[:, :, None, 0] - codes[:, None, :, 0]).abs().clamp(max=_MARKS - 1)
+    both = kinds[..., 0].long().expand(len(codes), -1, -1), kinds[..., 1].long() + crossed
+    total, more = (child.gather(2, kind) + head.gather(2, kind).mT for kind in both)
+    for code, liking in zip(codes[..., 1:].unbind(2), shared.unbind(2), strict=True):
+        more = more.addcmul((code[:, :, None] == code[:, None]).float(), liking[..., None])
+    return total + more
+
+
+def _read_rows(table: Tensor, groups: Tensor, noise: Noise, dtype: torch.dtype) -> Tensor:
+    """``[batch, length, features]``, a table's rows laid side by side."""
+    rows = noise.drop(rows_of(table, groups).to(dtype), noise.groups, *groups.shape, 1)
+    return noise.drop(rows, noise.features, len(rows), 1, 1, table.shape[1]).flatten(2)
 
 
 def _read_once(tables: Sequence[tuple[Tensor, Tensor]], weight: Tensor) -> Tensor:

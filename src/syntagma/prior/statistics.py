@@ -11,7 +11,7 @@ from syntagma.parts import Part
 from syntagma.prior.behaviour import behaviour
 from syntagma.prior.groups import Groups
 from syntagma.prior.text import Indices, Text
-from syntagma.prior.tokens import spelling_codes, state_association, token_features
+from syntagma.prior.tokens import state_association, token_features, word_shapes
 from syntagma.vectors.algebra import Matrix
 
 LARGE = 100_000  # no text that the network was fitted to has more words
@@ -52,7 +52,8 @@ class Statistics(Part, id="word-statistics"):
     summary: Matrix
 
     def __post_init__(self) -> None:
-        self._counts = dict(zip(self.words, self.counts.tolist(), strict=True))
+        self._shapes = word_shapes(dict(zip(self.words, self.counts.tolist(), strict=True)))
+        self._log_size = np.float32(np.log(self.counts.sum() / 500) / 2)
 
     @classmethod
     def of(cls, text: Text, states: int, classes: int) -> Self:
@@ -63,7 +64,7 @@ class Statistics(Part, id="word-statistics"):
         counts = +counts
         association = state_association(text, states)
         groups = Groups.of(text, counts, states, classes)
-        found = behaviour(text, token_features(text, counts, association))
+        found = behaviour(text, token_features(text, word_shapes(counts), association))
         values = np.array(list(found.values()), np.float32).T
         rates = np.array([x.dtype == bool for x in found.values()])
         words = values[~text.marks] if not text.marks.all() else values
@@ -82,9 +83,9 @@ class Statistics(Part, id="word-statistics"):
 
     def describe(self, text: Text) -> Description:
         """Any sentences. What is said of one does not depend on the others."""
-        found = token_features(text, self._counts, self.association)
-        found["share"] = found["count"] - np.float32(np.log(self.counts.sum() / 500) / 2)
+        found = token_features(text, self._shapes, self.association)
+        found["share"] = found["count"] - self._log_size
         earlier_marks = text.in_sentence(text.marks)[0]
-        codes = [earlier_marks, text.states, text.classes, *spelling_codes(text)]
+        codes = [earlier_marks, text.states, text.classes, *text.spelling_codes]
         features = np.array(list(found.values()), np.float32).T
         return Description(features, self.groups(text), np.stack(codes, 1))

@@ -1,14 +1,15 @@
 """A text as the prior sees it: words, their vectors and their induced classes."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from syntagma.corpus import Corpus, is_punctuation
+from syntagma.memo import Memo
 from syntagma.models import Analysis, Batch
 from syntagma.models.analysis import CLASS, STATE
 from syntagma.vectors.algebra import Matrix, unit_rows
@@ -16,6 +17,8 @@ from syntagma.vectors.spelling import fold, lower
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+KEYS = Memo[str, str](lambda form: fold(lower(form)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,7 @@ class Text:
     @cached_property
     def keys(self) -> list[str]:
         """``[types]``, each form in lower case and folded."""
-        return [fold(lower(form)) for form in self.corpus.forms]
+        return list(map(KEYS.__getitem__, self.corpus.forms))
 
     @cached_property
     def directions(self) -> Matrix:
@@ -72,15 +75,19 @@ class Text:
 
     @cached_property
     def marks(self) -> Flags:
-        return self.by_form(is_punctuation)
+        return np.array(list(map(is_punctuation, self.corpus.forms)))[self.corpus.words]
 
-    def by_form(self, look_up: Callable[[str], Any]) -> NDArray:
-        """``[tokens, ...]``, a function of each word's form, called once for each."""
-        return np.array(list(map(look_up, self.corpus.forms)))[self.corpus.words]
+    @cached_property
+    def spelling_codes(self) -> Indices:
+        """``[3, tokens]``, equal for the same word, the same last two letters, and first two."""
+        parts = self.keys, [key[-2:] for key in self.keys], [key[:2] for key in self.keys]
+        return np.array(list(map(_numbered, parts))).take(self.corpus.words, 1)
 
-    def by_key(self, look_up: Callable[[str], Any]) -> NDArray:
-        """:meth:`by_form`, for a function of each word's key."""
-        return np.array(list(map(look_up, self.keys)))[self.corpus.words]
+    def by_form(self, rows: Mapping[str, bytes], dtype: type) -> NDArray:
+        """``[features, tokens]``, from the bytes of each word's row of features."""
+        forms = self.corpus.forms
+        table = np.frombuffer(b"".join(map(rows.__getitem__, forms)), dtype)
+        return table.reshape(len(forms), -1).T.take(self.corpus.words, 1)
 
     def beside(self, values: NDArray, offset: int, edge: float = 0) -> NDArray:
         """``[tokens, ...]``, the value so many tokens on, or ``edge`` beyond the sentence."""
@@ -93,3 +100,8 @@ class Text:
         sums, offsets = np.r_[0, np.cumsum(values)], self.corpus.offsets
         start, end = sums[offsets[self.sentences]], sums[offsets[self.sentences + 1]]
         return sums[:-1] - start, end - sums[1:]
+
+
+def _numbered(items: list[str]) -> list[int]:
+    numbers: dict[str, int] = {}
+    return [numbers.setdefault(item, len(numbers)) for item in items]

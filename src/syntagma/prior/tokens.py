@@ -1,13 +1,16 @@
 """What the network reads of one token: its shape, its place, and how it fits its neighbours."""
 
+from array import array
 from collections.abc import Mapping
+from functools import partial
 from math import log
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from syntagma.prior.text import Indices, Text
+from syntagma.memo import Memo
+from syntagma.prior.text import KEYS, Text
 
 # One group for each kind of mark, by its Unicode properties.
 _MARK = regex.compile(
@@ -27,16 +30,20 @@ SHAPES = (
 )
 
 
-def token_features(text: Text, counts: Mapping[str, int], association: NDArray) -> Features:
+def word_shapes(counts: Mapping[str, int]) -> Memo[str, bytes]:
+    """Each word's :data:`SHAPES`, in a text whose keys occur so often."""
+    return Memo(partial(_shape, counts))
+
+
+def token_features(text: Text, shapes: Mapping[str, bytes], association: NDArray) -> Features:
     """``[tokens]`` values of about unit size, by name.
 
     Args:
         text: Any sentences.
-        counts: How often each key occurs in the text that the statistics are of.
+        shapes: From :func:`word_shapes`, for the text that the statistics are of.
         association: ``[2, states + 1, states + 1]``, from :func:`state_association`.
     """
-    shapes = [_shape(*word, counts) for word in zip(text.corpus.forms, text.keys, strict=True)]
-    found = dict(zip(SHAPES, np.array(shapes, np.float32)[text.corpus.words].T, strict=True))
+    found = dict(zip(SHAPES, text.by_form(shapes, np.float32), strict=True))
     words = ~text.marks
     earlier, later = text.in_sentence(words)
     found |= {
@@ -70,20 +77,8 @@ def state_association(text: Text, states: int) -> NDArray[np.float32]:
     return np.array(tables, np.float32)
 
 
-def spelling_codes(text: Text) -> tuple[Indices, Indices, Indices]:
-    """``[tokens]`` numbers that are equal for the same word, last two letters, and first two."""
-    parts = text.keys, [key[-2:] for key in text.keys], [key[:2] for key in text.keys]
-    word, ending, beginning = (numbered(part)[text.corpus.words] for part in parts)
-    return word, ending, beginning
-
-
-def numbered(items: list[str]) -> Indices:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(item, len(numbers)) for item in items])
-
-
-def _shape(form: str, key: str, counts: Mapping[str, int]) -> list[float]:
-    size = len(key)
+def _shape(counts: Mapping[str, int], form: str) -> bytes:
+    size = len(key := KEYS[form])
     cuts = range(1, min(_AFFIX, size - _STEM) + 1)
     base = max([counts.get(key[:-cut], 0) for cut in cuts], default=0)
     prefixed = any(key[cut:] in counts for cut in cuts)
@@ -91,12 +86,13 @@ def _shape(form: str, key: str, counts: Mapping[str, int]) -> list[float]:
     symbol, kinds = not any(map(str.isalnum, key)), [0.0] * _MARK.groups
     if symbol and (mark := _MARK.match(key)) and mark.lastindex:
         kinds[mark.lastindex - 1] = 1
-    return [
+    values = [
         *(log(counts.get(key, 1)) / 2, log(size), size == 1, size == 2),
         *(form[0].isupper(), size > 1 and form.isupper(), "0" in key, key[0] == "0", symbol),
         not key.isalpha() and bool(_INNER_SIGN.search(key)),
         *(base > 0, prefixed, log(base + 1) / 2, compound, *kinds),
     ]
+    return array("f", values).tobytes()
 
 
 def _fit(text: Text, association: NDArray) -> Features:
@@ -116,7 +112,7 @@ def _fit(text: Text, association: NDArray) -> Features:
         "neighbours fit": adjacent[before, after],
         "neighbours fit apart": skipping[before, after],
     }
-    _, ending, beginning = spelling_codes(text)
+    _, ending, beginning = text.spelling_codes
     for name, codes in ("class", text.classes), ("ending", ending), ("beginning", beginning):
         same = (text.beside(codes, 1, -1) == codes) & ~text.marks
         found |= {f"{name} as next": same, f"{name} as previous": text.beside(same, -1)}

@@ -63,7 +63,8 @@ class Trainer:
         noise = self.noise._replace(generator=generator)
         with torch.enable_grad(), low_precision():
             total = loss(self.network, lesson, noise)
-        return total.item(), torch.autograd.grad(total, list(self.weights.values()))
+        weights = list(self.weights.values())
+        return total.item(), torch.autograd.grad(total, weights, materialize_grads=True)
 
 
 def loss(network: Network, lesson: Lesson, noise: Noise) -> Tensor:

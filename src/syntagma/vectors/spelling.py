@@ -38,6 +38,8 @@ def fold(form: str, folding: Folding = "numbers") -> str:
     >>> [fold(form) for form in ("1,250th", "ni13", "7ik", "ﬁsher\\xadmen")]
     ['0,0th', 'ni13', '7ik', 'fishermen']
     """
+    if form.isascii() and form.isalpha():  # the usual case, for speed
+        return form
     form = untypeset(form) if folding == "numbers" else form
     return fold_digits(form) if _has_number(form, folding) else form
 
