@@ -121,7 +121,7 @@ def induce(
             logger.warning(f"The recipe {recipe} did not need the vectors in {vectors or encoder}")
 
         chunks = []
-        for chunk in analyses(pipeline, pairs, jobs, remote):
+        for chunk in analyses(pipeline, pairs, jobs, remote, ahead=True):
             chunks.append(chunk)
             run.progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
         whole = Analysis.joined([analysis for _, analysis in chunks])

@@ -37,8 +37,8 @@ def by_chunk[Answer](
     """Runs of sentences, each with what ``ask`` says of them once the pipeline has read them.
 
     Their annotations count as given, so they come from :meth:`Knowledge.admit`. A cluster takes a
-    run on each worker; one machine spreads each run over its cores and, if ``ahead``, does so
-    while the caller writes the run before and reads the run after.
+    run on each worker, and one machine spreads each run over its cores. If ``ahead``, it works on
+    two while the caller reads and writes: one's Python then overlaps with the other's arithmetic.
     """
     question, chunks = _Question(pipeline, ask), _chunks(pairs)
 
@@ -46,25 +46,25 @@ def by_chunk[Answer](
         corpus = Corpus.from_sentences(sentence.forms for sentence, _ in chunk)
         return offload(partial(_answer, corpus, pipeline.knowledge.about(chunk, corpus)), question)
 
-    def answered(group: list[list[Annotated]]) -> Iterator[tuple[list[Annotated], Any]]:
+    def answered(jobs: int | None, group: list[list[Annotated]]) -> Iterator[Any]:
         with cores(jobs, remote):
             return zip(group, spread(answer, group), strict=True)
 
     groups = iter(lambda: list(islice(chunks, remote.size if remote else 1)), [])
-    alone = remote is not None or (jobs or available_cores()) == 1
-    return chain.from_iterable((map if alone or not ahead else _one_ahead)(answered, groups))
+    first = list(
+        islice(groups, 2 if ahead and not remote and (jobs or available_cores()) > 1 else 0)
+    )
+    if len(first) < 2:
+        return chain.from_iterable(map(partial(answered, jobs), chain(first, groups)))
+    return chain.from_iterable(
+        _two_ahead(partial(answered, jobs and jobs // 2), chain(first, groups))
+    )
 
 
-def _one_ahead[Answer](function: Callable[[Any], Answer], items: Iterator[Any]) -> Iterator[Answer]:
-    """``map``, on a thread that works while the last result is used and the next item is made."""
-    with ThreadPoolExecutor(1) as thread:
-        working = None
-        for item in items:
-            earlier, working = working, thread.submit(function, item)
-            if earlier:
-                yield earlier.result()
-        if working:
-            yield working.result()
+def _two_ahead[Answer](function: Callable[[Any], Answer], items: Iterator[Any]) -> Iterator[Answer]:
+    """``map``, on two threads that work while the last result is used and the next item is made."""
+    with ThreadPoolExecutor(2) as threads:
+        yield from threads.map(function, items, buffersize=2)
 
 
 def analyses(
