@@ -58,13 +58,13 @@ def commands(data, folder, largest):
         if words == 5_000:
             cache = {"NUMBA_CACHE_DIR": str(folder / "kernels")}
             command("induce, 5,000 words, first run", "induce", *options, folder / "out", **cache)
-        for tags in (17, 200) if words <= 100_000 else (17,):
+        for tags in (17, 200) if words <= 10**6 else (17,):
             out = folder / f"{words}-{tags}"
             command(
                 f"induce, {words:,} words, {tags} classes", "induce", *options, out, "--tags", tags
             )
             print(f"  its report has {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
-        if 100_000 <= words <= 10**6:
+        if words >= 100_000:
             arguments = folder / "100000-17", text, "--tokenized", "-o", os.devnull
             command(f"apply, {words:,} words", "apply", *arguments, "--force")
             command(f"brown, {words:,} words", "induce", *options, folder / "out", "--recipe=brown")

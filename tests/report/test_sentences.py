@@ -1,7 +1,12 @@
-from syntagma.corpus import Annotation
-from syntagma.report.sentences import _structure
+from syntagma.corpus import Annotation, Sentence
+from syntagma.report.sentences import drawn, worth_drawing
+
+BARE = Annotation(heads=[0, 1], deprels=["root", "dep"])
 
 
-def test_a_lone_word_keeps_its_relation_and_an_unlabelled_tree_shows_none():
-    assert _structure(Annotation(heads=[0, 1], deprels=["root", "punct"]))["relations"]
-    assert not _structure(Annotation(heads=[0, 1], deprels=["root", "dep"]))["relations"]
+def test_the_whole_text_decides_whether_a_sentence_shows_its_relations():
+    def shown(*text):
+        return drawn(Sentence(["go", "on"]), worth_drawing(text)[0]).get("relations")
+
+    assert shown(BARE, Annotation(heads=[0, 1], deprels=["root", "obj"])) == ["root", "dep"]
+    assert shown(BARE, Annotation(heads=[0, 1], deprels=["root", "punct"])) is None

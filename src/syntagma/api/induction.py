@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,7 +30,7 @@ from syntagma.models.encoder import Encoder
 from syntagma.models.streaming import analyses, annotations
 from syntagma.own_files import BRACKETS, CORPUS, MODEL, REPORT
 from syntagma.parallel.cluster import connected
-from syntagma.parallel.cores import cores
+from syntagma.parallel.cores import cores, spread
 from syntagma.recipes import find_recipe
 from syntagma.report.analysed import Analysed
 from syntagma.report.pages import run_page
@@ -113,8 +115,10 @@ def induce(
         kept = space.checkpoints(inputs.fingerprint(material, command)) if space else None
         if kept and kept.exists():
             logger.info(f"Resuming the unfinished run in {output}")
-        run = Run(material, seed, device, Checkpoints(kept), progress or (lambda _: None))
-        pipeline = method.build(run, **values).cpu()
+        progress = progress or (lambda _: None)
+        run = Run(material, seed, device, Checkpoints(kept), progress)
+        pipeline, histories = method.build(run, **values).cpu(), run.histories
+        del run, material  # their tensors of a long text are as large as its analysis will be
         warn_if_unused(pipeline, inputs.knowledge, recipe)
         pipeline = pipeline.knowing(replace(inputs.knowledge, sentences=()))
         if (vectors or encoder) and pipeline.vectors is None:
@@ -123,16 +127,15 @@ def induce(
         chunks = []
         for chunk in analyses(pipeline, pairs, jobs, remote, ahead=True):
             chunks.append(chunk)
-            run.progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
+            progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
         whole = Analysis.joined([analysis for _, analysis in chunks])
         found = Analysed(corpus, whole, [sentence for sentence, _ in pairs])
-        record, histories = inputs.record(seed), run.histories
         outcome = Outcome(
             pipeline,
             found.lexicon,
             recipe,
             values,
-            record,
+            inputs.record(seed),
             histories,
             __version__,
             inputs.orthography,
@@ -140,10 +143,13 @@ def induce(
         outcome = outcome.counted(corpus, found.analysis)
         if space:
             with space.staging() as folder:
-                for name in [CORPUS] + [BRACKETS] * method.brackets:
-                    write(annotations(chunks), folder / name)
-                save_part(outcome, folder / MODEL)
-                fault = _write_report(outcome, found, folder / REPORT)
+                names = [CORPUS] + [BRACKETS] * method.brackets
+                tasks = [
+                    partial(_write_report, outcome, found, folder / REPORT),
+                    *(partial(write, annotations(chunks), folder / name) for name in names),
+                    partial(save_part, outcome, folder / MODEL),
+                ]
+                fault, *_ = spread(call, tasks)
             if fault:
                 raise SyntagmaError(
                     f"the corpus and the model are in {output}, but the report failed: {fault!r}"

@@ -7,6 +7,7 @@ lemmas. Heads count from 1, with 0 for the root, and must have no cycle.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -161,7 +162,12 @@ def _refined(
 
 def has_function_heads(relations: Sequence[str | None]) -> bool:
     """Whether some relation is one that only SUD has."""
-    return any(x and x.partition("@")[0].partition(":")[0] in _ONLY_SUD for x in relations)
+    return any(map(_is_only_sud, relations))
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_only_sud(relation: str | None) -> bool:
+    return (relation or "").partition("@")[0].partition(":")[0] in _ONLY_SUD
 
 
 def content_heads(upos: Sequence[str], heads: Sequence[int], relations: Sequence[str]) -> Tree:

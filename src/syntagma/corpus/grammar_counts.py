@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from syntagma.corpus.function_heads import content_heads, has_function_heads
@@ -47,16 +48,23 @@ def _instances(number: int, annotation: Annotation) -> list[Instance]:
     if annotation.heads is None or annotation.deprels is None:
         return []
     size = len(annotation.heads)
-    heads, relations = [head or 0 for head in annotation.heads], labels(annotation.deprels, size)
+    heads: Sequence[int | None] = annotation.heads
+    relations: Sequence[str | None] = annotation.deprels
     confidence: Sequence[float] = annotation.head_confidence or [1.0] * size
     if has_function_heads(relations):
-        heads, relations, origins = content_heads(labels(annotation.upos, size), heads, relations)
+        tree = labels(annotation.upos, size), [x or 0 for x in heads], labels(relations, size)
+        heads, relations, origins = content_heads(*tree)
         confidence = [confidence[word] for word in origins]
     return [
         Instance(name, number, word, head - 1, confidence[word])
-        for word, (head, relation) in enumerate(zip(heads, relations, strict=True))
-        if head and (name := _NAMES.get(relation.partition(":")[0]))
+        for word, name in enumerate(map(_pair_of, relations))
+        if name and (head := heads[word])
     ]
+
+
+@lru_cache(maxsize=1 << 10)
+def _pair_of(relation: str | None) -> str | None:
+    return _NAMES.get((relation or "").partition(":")[0])
 
 
 @dataclass

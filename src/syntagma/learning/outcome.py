@@ -52,7 +52,7 @@ class Outcome(Part, id="outcome"):
             universal = Lexicon.of(corpus, analysis[UPOS])
         if RELATION in self.pipeline.writes:
             fields = Analysis({name: analysis[name] for name in FIELDS if name in analysis})
-            grammar = GrammarCounts.of(fields.annotate(list(map(Sentence, corpus))))
+            grammar = GrammarCounts.of(fields.annotate(map(Sentence, corpus)))
         lexicon = Lexicon.of(corpus, analysis[CLASS])
         return replace(self, lexicon=lexicon, universal=universal, grammar=grammar)
 

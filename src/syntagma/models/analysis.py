@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, batched, pairwise
 from typing import Any, Self
 
 import torch
@@ -18,6 +18,7 @@ BRACKETS = "brackets"  # [tokens, 3], as CKY has them
 TREES = HEAD, RELATION, BRACKETS
 
 NOTHING = -1  # in a column of labels or heads, for a token that has none
+_LISTED = 2000  # sentences at a time, since their values take far more room as lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,10 @@ class Column:
         if self.labels is None:
             return [None if value == NOTHING else value for value in self.values.tolist()]
         return list(map([*self.labels, None].__getitem__, self.values.tolist()))
+
+    def __getitem__(self, tokens: slice) -> Column:
+        sure = self.confidence
+        return Column(self.values[tokens], self.labels, None if sure is None else sure[tokens])
 
     def take(self, tokens: Tensor) -> Column:
         values, sure = self.values, self.confidence
@@ -117,8 +122,15 @@ class Analysis(dict[str, Column]):
         found = (self[name].confidence for name in (UPOS, CLASS) if name in self)
         return next((sure for sure in found if sure is not None), None)
 
-    def annotate(self, sentences: Sequence[Sentence]) -> Iterator[Annotated]:
+    def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Annotated]:
         """Each of the text's sentences with its share of the columns."""
+        end = 0
+        for some in batched(sentences, _LISTED, strict=False):
+            start, end = end, end + sum(len(sentence.forms) for sentence in some)
+            part = Analysis({name: column[start:end] for name, column in self.items()})
+            yield from part._annotate(some)
+
+    def _annotate(self, sentences: Sequence[Sentence]) -> Iterator[Annotated]:
         shown = ({XPOS: self[CLASS]} if CLASS in self else {}) | self
         fields = {name: shown[name].items() for name in FIELDS if name in shown}
         sure = self.tag_confidence, self[HEAD].confidence if HEAD in self else None

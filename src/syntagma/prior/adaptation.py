@@ -22,12 +22,13 @@ LESSON = 600  # tokens; a step has two lessons, one for each of two cores
 NOISE = Noise(None, hidden=0.3, features=0.3, groups=0.3, glosses=0.3)
 RATE = 1.5e-3
 MOST_PASSES = 8  # over a short text, when training on the networks' own answers
+# The share of that training's change to the weights that is kept. Going part of the way back undoes
+# overfitting (Wortsman et al. 2022).
+OWN_KEPT = 0.6
 # Steps on so many annotated words: this many for a thousand, and growing with the square root.
 ANNOTATED_STEPS = 60
 ANNOTATED_RATE = 2e-3
-# The share of their change to the weights that is kept: this much for a thousand words, growing
-# with this power. Going part of the way back undoes overfitting (Wortsman et al. 2022).
-KEPT, KEPT_POWER = 0.5, 0.15
+KEPT, KEPT_POWER = 0.5, 0.15  # of their change: so much for a thousand, growing with this power
 
 
 @dataclass(frozen=True)
@@ -66,15 +67,18 @@ def adapt(
     student = networks[0].for_text(*sizes, generator)
     words = len(annotated.whole.tokens) if annotated else 0
     first = round(plan.effort * ANNOTATED_STEPS * (words / 1000) ** 0.5)
-    second = max(first, min(plan.steps, MOST_PASSES * len(text.whole.tokens) // (2 * LESSON)))
-    second *= plan.steps > 0
+    most = MOST_PASSES * len(text.whole.tokens) // (2 * LESSON)
+    second = plan.steps and max(first, min(plan.steps, most))
     counter = iter(range(1, first + second + 1))
 
-    def study(steps: int, rate: float, *sources: Iterator[Lesson]) -> None:
+    def study(steps: int, rate: float, kept: float, *sources: Iterator[Lesson]) -> None:
         trainer = Trainer(student, NOISE._replace(generator=generator))
+        start = [weight.detach().clone() for weight in student.parameters()]
         for step in range(steps):
             trainer.step([*map(next, sources)], rate * rate_at(step / steps, warm=0.1, cool=0.7))
             report(next(counter), first + second)
+        for weight, old in zip(student.parameters(), start, strict=True):
+            weight.data.lerp_(old, 1 - kept)
 
     def lessons(passage: Passage, teachers: Sequence[Network]) -> Iterator[Lesson]:
         """What is given, and for the rest the teachers' posteriors around that: an E-step."""
@@ -88,14 +92,11 @@ def adapt(
     if annotated:
         student = _with_labels(student, annotated, preferences)
         theirs = lessons(annotated, [student])
-        start = student.changed()
-        study(first, ANNOTATED_RATE, theirs, theirs)
-        for weight, old in zip(student.parameters(), start.parameters(), strict=True):
-            weight.data.lerp_(old.data, max(0, 1 - KEPT * (words / 1000) ** KEPT_POWER))
+        study(first, ANNOTATED_RATE, min(KEPT * (words / 1000) ** KEPT_POWER, 1), theirs, theirs)
         networks = [student]
-    if plan.steps:
+    if second:
         own = lessons(text, networks)
-        study(second, RATE, own, theirs if annotated else own)
+        study(second, RATE, OWN_KEPT, own, theirs if annotated else own)
     return student.changed()
 
 

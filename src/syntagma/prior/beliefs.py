@@ -38,6 +38,7 @@ _MAIN_RELATIONS = [
     )
 ]
 _VERB = UNIVERSAL_TAGS.index("VERB")
+_LONG = 50_000  # tokens
 _FEW = 5  # a ratio of counts is smoothed by so many
 
 
@@ -69,13 +70,17 @@ class Beliefs(Part, id="beliefs"):
 
 
 def scouting(scouts: Sequence[Network], examples: Examples) -> NDArray:
-    """``[tokens, features]``, the scouts' mean chances of tags, relations and kinds of arc."""
+    """``[tokens, features]``, the scouts' mean chances of tags, relations and kinds of arc.
+
+    In a long text they take turns: a group's mean then has enough of both.
+    """
+    turns = len(scouts) if len(examples.features) > _LONG else 1
 
     @torch.no_grad()
-    def answer(sentences: Tensor) -> tuple[Tensor, Tensor]:
-        window, found = examples.window(sentences), []
+    def answer(task: tuple[int, Tensor]) -> tuple[Tensor, Tensor]:
+        window, found = examples.window(task[1]), []
         offsets = window.places - window.places[:, None]
-        for scout in scouts:
+        for scout in scouts[task[0] % turns :: turns]:
             with low_precision():
                 tags, heads, hidden = scout(window)
                 relations = scout.relation_scores(hidden, heads.argmax(2)).softmax(2)
@@ -91,5 +96,6 @@ def scouting(scouts: Sequence[Network], examples: Examples) -> NDArray:
             )
         return window.tokens[window.real], torch.stack(found).mean(0)[window.real]
 
-    tokens, values = map(torch.cat, zip(*spread(answer, examples.by_length(WINDOW)), strict=True))
+    answers = spread(answer, enumerate(examples.by_length(WINDOW)))
+    tokens, values = map(torch.cat, zip(*answers, strict=True))
     return values[tokens.argsort()].cpu().numpy()

@@ -22,22 +22,22 @@ POWERS = 0.37, 0.11
 SHORTEST, USUAL, LONGEST = 2000, 10_000, 40_000
 
 
-class Gain(NamedTuple):
-    """What knowledge does to the log-odds of being right: slopes and intercepts (Platt 1999)."""
+class Line(NamedTuple):
+    """What knowledge does to the log-odds of being right (Platt 1999)."""
 
-    tag_slope: float = 1.0
-    tag_intercept: float = 0.0
-    head_slope: float = 1.0
-    head_intercept: float = 0.0
+    slope: float = 1.0
+    intercept: float = 0.0
 
 
-LISTED = Gain(1.48, 0.44, 1.11, 0.04)
-TAGGED = Gain(1.0, 0.0, 1.32, 0.36)
-ENCODED = Gain(1.75, 0.91, 1.27, 0.48)
+# For tags, and then for heads.
+PLAIN = Line(), Line()
+LISTED = Line(1.48, 0.44), Line(1.11, 0.04)
+TAGGED = Line(1.0, 0.0), Line(1.32, 0.36)
+ENCODED = Line(1.75, 0.91), Line(1.27, 0.48)
 ANNOTATED = {  # by words
-    200: Gain(1.6, 0.17, 1.1, -0.08),
-    1000: Gain(1.54, 0.52, 1.13, -0.05),
-    3000: Gain(1.73, 0.69, 1.18, 0.01),
+    200: (Line(1.6, 0.17), Line(1.1, -0.08)),
+    1000: (Line(1.54, 0.52), Line(1.13, -0.05)),
+    3000: (Line(1.73, 0.69), Line(1.18, 0.01)),
 }
 FEW = 20  # so many annotated words change nothing
 
@@ -62,31 +62,21 @@ class Calibration:
     @classmethod
     def after(cls, words: int, knowledge: Knowledge, encoder: Encoder | None) -> Self:
         """For a network that was adapted to a text of so many words."""
-        size, gain = min(max(words, SHORTEST), LONGEST) / USUAL, _gain(knowledge, encoder)
+        size = min(max(words, SHORTEST), LONGEST) / USUAL
 
         def curve(kind: int) -> Curve:
-            slope, intercept = gain[2 * kind : 2 * kind + 2]
+            slope, intercept = _line(kind, knowledge, encoder)
             said = tuple(x / size ** POWERS[kind] for x in SAID)
             return Curve(said, tuple(slope * x + intercept for x in RIGHT[kind]))
 
         return cls(curve(0), curve(1))
 
 
-def _gain(knowledge: Knowledge, encoder: Encoder | None) -> Gain:
+def _line(kind: int, knowledge: Knowledge, encoder: Encoder | None) -> Line:
     """That of the strongest kind of knowledge. Tags and heads count their own annotated words."""
-    gain = Gain()
-    if knowledge.given_tags:
-        gain = TAGGED
-    elif encoder:
-        gain = ENCODED
-    elif knowledge.dictionary:
-        gain = LISTED
-    tags, heads = (
-        sum(x is not None for _, given in knowledge.sentences for x in getattr(given, name) or ())
-        for name in ("upos", "heads")
-    )
-    sizes = np.log([FEW, *ANNOTATED])
-    columns = zip(
-        (tags, tags, heads, heads), zip(gain, *ANNOTATED.values(), strict=True), strict=True
-    )
-    return Gain(*(float(np.interp(np.log1p(words), sizes, values)) for words, values in columns))
+    kinds = (knowledge.given_tags, TAGGED), (encoder, ENCODED), (knowledge.dictionary, LISTED)
+    start = next((lines for known, lines in kinds if known), PLAIN)
+    columns = ((given.upos, given.heads)[kind] or () for _, given in knowledge.sentences)
+    words = sum(value is not None for column in columns for value in column)
+    points = zip(*(lines[kind] for lines in (start, *ANNOTATED.values())), strict=True)
+    return Line(*(float(np.interp(np.log1p(words), np.log([FEW, *ANNOTATED]), x)) for x in points))

@@ -27,7 +27,7 @@ from syntagma.prior.typology import has_postpositions
 from syntagma.prior.weights import encoder_head, load_prior
 
 DESCRIBED = 200_000  # the most words that the statistics and the beliefs are drawn from
-STUDIED = 40_000  # and that the network is adapted to
+STUDIED = 30_000  # and that the network is adapted to
 RUN = 50  # sentences that are sampled together, since recurrence within a passage is a cue
 
 

@@ -12,6 +12,8 @@ from syntagma.prior.weights import encoder_head
 from syntagma.recipes.registry import Amount, Count, Share, Tags, Whole, register, settings_of
 from syntagma.recipes.tagging import tagging
 
+TRIAL = 40_000  # words for the restarts of the tagger; more do not help the network
+
 
 def default(
     run: Run,
@@ -19,7 +21,7 @@ def default(
     tags: Tags = 17,
     heads: Heads = "content",
     restarts: Count = 4,
-    steps: Whole = 60,
+    steps: Whole = 25,
     grammar: Share = 0.3,
     effort: Amount = 1.0,
 ) -> Pipeline:
@@ -32,7 +34,8 @@ def default(
     """
     if run.material.encoder:
         encoder_head(run.material.encoder)  # one that is missing is reported before any work
-    classes, *namers = tagging(run, "default-tagger", tags=tags, restarts=restarts).cpu().stages
+    settings = {"tags": tags, "restarts": restarts, "trial": TRIAL}
+    classes, *namers = tagging(run, "default-tagger", **settings).cpu().stages
     run.batch()  # the network reads vectors even if the tags are given
     before = run.pipeline(classes)
     theirs = [name for _, given in run.knowledge.sentences for name in given.deprels or () if name]

@@ -42,12 +42,14 @@ def default_tagger(
     company: Amount = 1.0,
     kinship: Amount = 1.0,
     reserve: bool = True,
+    trial: Count = SAMPLE,
 ) -> Tagger:
     """The default recipe's classes, without its trees.
 
     Several Gaussian HMMs are trained with more states (surplus) than there are classes. Their
     states are pooled into one HMM, and merged by their vectors, their neighbours (company) and
     their words' stems and rarity (kinship). Punctuation has its own classes unless reserve is off.
+    The first HMMs see at most trial words.
     """
     text = run.batch().sample(SAMPLE, run.generator("tagger sample"))
     marks = _own_marks(text, tags) if reserve else None
@@ -69,16 +71,17 @@ def default_tagger(
     def seeded(generator: torch.Generator) -> GenerativeModel:
         return hmm((centre + vectors[_seeds(counts, free, generator)]) / 2)
 
-    def states_of(models: list[GenerativeModel]) -> States:
+    def states_of(models: list[GenerativeModel], text: Batch) -> States:
         each = torch.arange(states, device=run.device)
         taggings = spread(lambda x: ChartTagger(x, numbered(states), each).tag(text)[0], models)
         return States.of(text, [tags.cpu().numpy() for tags in taggings], states, reserved)
 
-    attempts = run.train_all("states", seeded, text, EM(), epochs=epochs, restarts=restarts)
-    means = torch.from_numpy(states_of(attempts).pooled_means(free, company))
+    some = text.sample(trial, run.generator("tagger trial")) if trial < SAMPLE else text
+    attempts = run.train_all("states", seeded, some, EM(), epochs=epochs, restarts=restarts)
+    means = torch.from_numpy(states_of(attempts, some).pooled_means(free, company))
     model = run.train("tagger", lambda _: hmm(means), text, EM(), epochs=(epochs + 2) // 3)
     kinship *= min(1, BROAD / tags) ** 2
-    groups = states_of([model]).groups(tags - reserved, company, kinship)
+    groups = states_of([model], text).groups(tags - reserved, company, kinship)
     classes = torch.from_numpy(np.r_[:reserved, reserved + groups])
     return ChartTagger(model, numbered(tags), classes).to(run.device)
 

@@ -104,7 +104,8 @@ def _space(title: str, matrix: NDArray[np.float32], drawn: int) -> Space:
     hosts = np.concatenate([(block @ directions.T).argmax(axis=1) for block in blocks])
     distances = -directions @ directions.T
     np.fill_diagonal(distances, np.inf)
-    neighbours = distances.argsort(axis=1)[:, : min(_NEIGHBOURS, drawn - 1)]
+    count = min(_NEIGHBOURS, drawn - 1)
+    neighbours = distances.argpartition(range(count), axis=1)[:, :count].copy()
     places = tsne(directions).astype(np.float64)
     places -= places.min(axis=0)
     return Space(title, places / places.max(axis=0).clip(min=1e-12), neighbours, hosts)

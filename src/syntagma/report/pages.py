@@ -19,7 +19,7 @@ from syntagma.report.illustrated import illustrate
 from syntagma.report.maps import WordMap, word_map
 from syntagma.report.markup import render, script, style
 from syntagma.report.plots import likelihood_curves
-from syntagma.report.sentences import Drawn, drawn, sample, within_budget
+from syntagma.report.sentences import Drawn, drawn, sample, within_budget, worth_drawing
 from syntagma.report.sketch import KINDS, Sketch
 from syntagma.report.text import harmless, right_to_left, shown
 
@@ -28,6 +28,7 @@ _SHEETS = [f"report/assets/{name}.css" for name in ("base", "tree", "report", "c
 
 def run_page(outcome: Outcome, text: Analysed) -> str:
     """The page of a trained model, given its analysis of the text that it learnt from."""
+    words = word_map(outcome, text.lexicon)  # first, since it leaves Python free for other threads
     namer, pairs = outcome.pipeline.find(Namer), grammar.commonest_pairs(text)
     numbers = sample(text.corpus.lengths.tolist())
     analysed = dict(zip(numbers, text.annotated(numbers), strict=True))
@@ -35,12 +36,13 @@ def run_page(outcome: Outcome, text: Analysed) -> str:
     illustrated = sketch and illustrate(sketch, analysed)
     cited = [pair.example.number for pair in pairs] + (illustrated.cited if illustrated else [])
     analysed |= zip(cited, text.annotated(cited), strict=True) if cited else {}
-    sentences = ((n, drawn(*analysed[n])) for n in dict.fromkeys([*cited, *numbers]))
+    numbers = list(dict.fromkeys([*cited, *numbers]))
+    words_of, found = zip(*(analysed[n] for n in numbers), strict=True)
+    sentences = zip(numbers, map(drawn, words_of, worth_drawing(found)), strict=True)
     shares = zip(text.labels, text.universal_tags, strict=True)
     usual = {label: tags[0][0] for label, tags in shares if tags}
     tags = tag_colours(tag for tags in text.universal_tags for tag, _ in tags)
     colours = {"tags": tags, "classes": class_colours(text.labels, usual, tags)}
-    words = word_map(outcome, text.lexicon)
     legend = [
         (x, colours["classes"][label]) for x, label in zip(text.titles, text.labels, strict=True)
     ]
@@ -70,7 +72,9 @@ def evaluation_page(scores: Scores, outcome: Outcome | None) -> str:
     system = Analysed.of([(pair.sentence, pair.system) for pair in pairs], labels)
     gold = comparison.gold_analysis(scores)
     numbers = sample(system.corpus.lengths.tolist())
-    sentences = ((n, drawn(pairs[n].sentence, pairs[n].system, pairs[n].gold)) for n in numbers)
+    chosen = [pairs[n] for n in numbers]
+    both = worth_drawing([x.system for x in chosen]), worth_drawing([x.gold for x in chosen])
+    sentences = zip(numbers, map(drawn, (x.sentence for x in chosen), *both), strict=True)
     tags = tag_colours([*gold.labels, *(tag for tags in system.universal_tags for tag, _ in tags)])
     matches = confusion.many_to_one_mapping if confusion else {}
     colours = {"tags": tags, "classes": class_colours(system.labels, matches, tags)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from syntagma.report.text import harmless, right_to_left
 BUDGET = 5_000_000  # bytes, which hold about 110,000 words of English
 _MOST_WORDS = BUDGET // 30  # more could never fit
 
+_FILLERS = None, "root", "punct", "dep"
 _COMMENT = re.compile(r"#\s*([^=]+?)\s*=\s*(\S.*)")
 _TRANSLATION = re.compile(r"translation|text[_\[](?!orig\b)[a-z]{2,3}(?:[-_]\w+)?\]?")
 _NOTES = {
@@ -55,6 +57,13 @@ def drawn(sentence: Sentence, found: Annotation, gold: Annotation | None = None)
     return _filled(data | _structure(found))
 
 
+def worth_drawing(text: Sequence[Annotation]) -> Sequence[Annotation]:
+    """A text's annotations, without their relations if those only fill the column."""
+    if any(x not in _FILLERS for found in text for x in found.deprels or ()):
+        return text
+    return [replace(found, deprels=None) for found in text]
+
+
 def sample(lengths: Sequence[int]) -> list[int]:
     """The numbers of the sentences that a page might carry, in a fixed shuffled order."""
     numbers = np.random.default_rng(0).permutation(len(lengths)).tolist()
@@ -72,11 +81,9 @@ def within_budget(sentences: Iterable[tuple[int, Drawn]]) -> list[str]:
 
 
 def _structure(found: Annotation) -> Drawn:
-    """A tree whose words all have ``dep``, but for its root and marks, is an unlabelled one."""
-    is_labelled = set(found.deprels or ["dep"]) - {"root", "punct"} != {"dep"}
     return {
         "heads": found.heads,
-        "relations": is_labelled and _shown(found.deprels),
+        "relations": _shown(found.deprels),
         "brackets": [(start, end, harmless(label)) for start, end, label in found.brackets or ()],
     }
 
