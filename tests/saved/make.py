@@ -1,10 +1,17 @@
 """Add the installed version's models to ``tests/saved``: ``python make.py FOLDER [NAME...]``."""
 
 import json
+import os
 import sys
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+import torch
+
 import syntagma
+from syntagma.prior import weights
+from syntagma.prior.network import Network
 
 NOUNS = [a + b + "et" for a in "bdkm" for b in ("al", "in", "or")]
 VERBS = [a + b + "ed" for a in "bdk" for b in ("al", "in")]
@@ -33,7 +40,22 @@ MODELS = {
     "flow": {"recipe": "flow-dmv", "settings": BRIEF | TAGGER | {"layers": 1}},
     "neural": {"recipe": "lexical-dmv", "settings": BRIEF | TAGGER | {"min_count": 5}},
     "pcfg": {"recipe": "pcfg", "settings": BRIEF},
+    "network": {"recipe": "default", "tags": 5, "names": NAMES, "order": {"adposition": "before"}},
 }
+
+
+def use_a_tiny_prior(folder):
+    """Random weights in place of the shipped ones, which would make a model of megabytes."""
+    generator, sizes = torch.Generator(), dict.fromkeys(["width", "memory", "arc", "pieces"], 8)
+
+    def tiny(network):
+        shape = replace(network.shape, embedding=2, **sizes)
+        summaries = torch.randn(9, shape.summary, generator=generator)
+        return Network.random(shape, summaries, torch.arange(8).int(), generator)
+
+    roles = {role: [tiny(x[0])] for role, x in weights.load_prior()._asdict().items()}
+    weights.save_networks(roles, Path(folder, weights.PRIOR))
+    os.environ[weights.VARIABLE] = folder
 
 
 def sentences():
@@ -69,6 +91,7 @@ def said(model, text):
 
 
 if __name__ == "__main__":
+    use_a_tiny_prior(tempfile.mkdtemp())
     for name in sys.argv[2:] or MODELS:
         prepare = tagged if "given_tags" in MODELS[name] else list
         model = syntagma.induce(prepare(sentences()), **{"recipe": "unsupervised"} | MODELS[name])

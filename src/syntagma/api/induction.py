@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from operator import call
 from pathlib import Path
 from typing import Any, Literal
 
@@ -143,13 +142,13 @@ def induce(
         outcome = outcome.counted(corpus, found.analysis)
         if space:
             with space.staging() as folder:
-                names = [CORPUS] + [BRACKETS] * method.brackets
-                tasks = [
+                texts = [folder / name for name in [CORPUS] + [BRACKETS] * method.brackets]
+                tasks: list[Callable[[], Any]] = [
                     partial(_write_report, outcome, found, folder / REPORT),
-                    *(partial(write, annotations(chunks), folder / name) for name in names),
+                    *(partial(write, annotations(chunks), path) for path in texts),
                     partial(save_part, outcome, folder / MODEL),
                 ]
-                fault, *_ = spread(call, tasks)
+                fault, *_ = spread(lambda task: task(), tasks)
             if fault:
                 raise SyntagmaError(
                     f"the corpus and the model are in {output}, but the report failed: {fault!r}"

@@ -23,7 +23,8 @@ def pieces_of(batch: Batch, longest: int = LONGEST_PIECE) -> Batch:
 
 def cut_up(batch: Batch, longest: int) -> Batch:
     """The same tokens, in pieces of at most so many."""
-    layout = batch.layout
+    if (layout := batch.layout).longest <= longest:
+        return batch
     begins, pauses = layout.positions == 0, batch.pauses.cumsum(0) - batch.pauses.long()
     for first, size in torch.stack([layout.starts, layout.lengths], 1)[
         layout.lengths > longest

@@ -93,10 +93,11 @@ def adapt(
         student = _with_labels(student, annotated, preferences)
         theirs = lessons(annotated, [student])
         study(first, ANNOTATED_RATE, min(KEPT * (words / 1000) ** KEPT_POWER, 1), theirs, theirs)
-        networks = [student]
-    if second:
+        if second:
+            study(second, RATE, 1, lessons(text, [student]), theirs)
+    elif second:
         own = lessons(text, networks)
-        study(second, RATE, OWN_KEPT, own, theirs if annotated else own)
+        study(second, RATE, OWN_KEPT, own, own)
     return student.changed()
 
 

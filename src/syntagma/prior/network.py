@@ -222,9 +222,10 @@ class Network(Module, id="prior-network"):
         if self.shape.groups:
             own = _sum_of(self.own_vectors, rows, present & noise.keep(noise.groups, *rows.shape))
             parts.append((torch.cat([own, 3 * vectors], 2), self.own_read.weight))
-        inputs = torch.cat([values.to(early.dtype) for values, _ in parts], 2)
-        first = linear(inputs, torch.cat([block for _, block in parts], 1), self.read.bias)
-        return self.mix(first.add_(early).relu_()).add_(late)
+        first = (early + self.read.bias).expand(-1, length, -1).flatten(0, 1)
+        for values, block in parts:
+            first = first.addmm(values.flatten(0, 1).to(early.dtype), block.T)
+        return self.mix(first.relu_().view(batch, length, -1)).add_(late)
 
     def _heads(self, hidden: Tensor, window: Window) -> Tensor:
         size, outputs = self.shape.arc, self.to_arcs(hidden)

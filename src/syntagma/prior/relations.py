@@ -109,8 +109,8 @@ def _settle(
     heads_phrase = np.zeros(len(scores), np.bool_)
     for word, parent in enumerate(parents):
         heads_phrase[parent] |= parent != word and not slight[best[word]]
-    for word in np.flatnonzero(heads_phrase):
-        best[word] = _forbid(scores[word], childless)
+    for head in np.flatnonzero(heads_phrase):
+        best[head] = _forbid(scores[head], childless)
     for turn in range(2 * len(unique)):  # a beaten object may become a second subject
         kind, holders = unique[turn % len(unique)], np.full(len(scores), -1)
         for word, parent in enumerate(parents):
@@ -128,7 +128,7 @@ def _forbid(scores: NDArray, kind: NDArray) -> int:
     """Returns the best relation that is left."""
     for relation in range(len(scores)):
         scores[relation] -= FORBIDDEN * kind[relation]
-    return scores.argmax()
+    return int(scores.argmax())
 
 
 @compiled

@@ -86,7 +86,7 @@ class Text:
     def by_form(self, rows: Mapping[str, bytes], dtype: type) -> NDArray:
         """``[features, tokens]``, from the bytes of each word's row of features."""
         forms = self.corpus.forms
-        table = np.frombuffer(b"".join(map(rows.__getitem__, forms)), dtype)
+        table: NDArray = np.frombuffer(b"".join(map(rows.__getitem__, forms)), dtype)
         return table.reshape(len(forms), -1).T.take(self.corpus.words, 1)
 
     def beside(self, values: NDArray, offset: int, edge: float = 0) -> NDArray:

@@ -30,7 +30,7 @@ class CompiledCoupling(torch.autograd.Function):
         ctx.save_for_backward(*inputs)
         vectors, weights, biases = (x.detach().contiguous().numpy() for x in inputs)
         number = 2 * -(-len(vectors) // (2 * BLOCK))
-        size = max(-(-len(vectors) // number), 32)
+        size = max(16 * -(-len(vectors) // (16 * number)), 32)  # in whole vectors of the processor
         ctx.blocks = [slice(first, first + size) for first in range(0, len(vectors), size)]
         latent = np.empty_like(vectors)
 

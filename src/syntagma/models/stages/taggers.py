@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from itertools import count
 from typing import Self
 
 import torch
@@ -81,8 +82,8 @@ class ChartTagger(Tagger, id="chart-tagger"):
             return [*self._by_class(states).max(1), *states.max(1)]
 
         sure, tags, sure_of_state, states = self._ask(batch, query)
-        classes = self.classes.tolist()
-        finer = [f"{self.labels[x]}.{classes[:i].count(x)}" for i, x in enumerate(classes)]
+        numbers = [count() for _ in self.labels]
+        finer = [f"{self.labels[x]}.{next(numbers[x])}" for x in self.classes.tolist()]
         return {CLASS: Column(tags, self.labels, sure), STATE: Column(states, finer, sure_of_state)}
 
     def _by_class(self, states: Tensor) -> Tensor:
