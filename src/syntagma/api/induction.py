@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -124,10 +124,14 @@ def induce(
             logger.warning(f"The recipe {recipe} did not need the vectors in {vectors or encoder}")
 
         chunks = []
-        for chunk in analyses(pipeline, pairs, jobs, remote, ahead=True):
-            chunks.append(chunk)
-            progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
-        whole = Analysis.joined([analysis for _, analysis in chunks])
+
+        def parts() -> Iterator[Analysis]:
+            for chunk in analyses(pipeline, pairs, jobs, remote, ahead=True):
+                chunks.append(chunk)
+                progress(Progress("analysing", sum(len(x) for x, _ in chunks), len(pairs)))
+                yield chunk[1]
+
+        whole = Analysis.joined(parts(), len(corpus.words))
         found = Analysed(corpus, whole, [sentence for sentence, _ in pairs])
         outcome = Outcome(
             pipeline,

@@ -30,9 +30,7 @@ from syntagma.errors import SyntagmaError
 from syntagma.learning import History, teaching
 from syntagma.learning.choosing import worth
 from syntagma.learning.outcome import Outcome
-from syntagma.models import (
-    Analysis,
-)
+from syntagma.models import Analysis
 from syntagma.models.analysis import HEAD
 from syntagma.models.stages.lexicon import WordClass
 from syntagma.models.stages.pipeline import Pipeline
@@ -241,7 +239,8 @@ class Model:
         with cores(self.jobs):
             pipeline = teaching.taught(self.pipeline, knowledge, pairs)
         corpus = Corpus.from_sentences(sentence.forms for sentence, _ in pairs)
-        analysis = Analysis.joined([found for _, found in analyses(pipeline, pairs, self.jobs)])
+        parts = (found for _, found in analyses(pipeline, pairs, self.jobs, ahead=True))
+        analysis = Analysis.joined(parts, len(corpus.words))
         options = self.outcome.options | summary(knowledge)
         outcome = replace(self.outcome, pipeline=pipeline, options=options)
         return Model(outcome.counted(corpus, analysis), self.jobs)

@@ -58,6 +58,12 @@ class Column:
             return [None if value == NOTHING else value for value in self.values.tolist()]
         return list(map([*self.labels, None].__getitem__, self.values.tolist()))
 
+    def blank(self, tokens: int) -> Column:
+        """One of the same kind, with room for so many tokens, and no more than labels need."""
+        dtype, sure = torch.int32 if self.labels else None, self.confidence
+        values = self.values.new_empty(tokens, *self.values.shape[1:], dtype=dtype)
+        return Column(values, self.labels, None if sure is None else sure.new_empty(tokens))
+
     def __getitem__(self, tokens: slice) -> Column:
         sure = self.confidence
         return Column(self.values[tokens], self.labels, None if sure is None else sure[tokens])
@@ -99,17 +105,26 @@ class Analysis(dict[str, Column]):
         return analysis
 
     @classmethod
-    def joined(cls, parts: Sequence[Analysis]) -> Self:
-        """The columns that all of several texts have, end to end."""
-        whole = cls()
-        for name in (name for name in parts[0] if all(name in part for part in parts)):
-            columns = [part[name] for part in parts]
-            labels, values = columns[0].labels, [column.values for column in columns]
-            if any(column.labels != labels for column in columns):
-                labels = list(dict.fromkeys(x for column in columns for x in column.labels or ()))
-                values = [column.among(labels) for column in columns]
-            sure = [column.confidence for column in columns if column.confidence is not None]
-            whole[name] = Column(torch.cat(values), labels, torch.cat(sure) if sure else None)
+    def joined(cls, parts: Iterable[Analysis], tokens: int) -> Self:
+        """The columns that all of several texts have, end to end; there are so many tokens in all.
+
+        Each part is left with views of those, so that a long text's analysis is held only once.
+        """
+        whole, end = cls(), 0
+        for part in parts:
+            known = whole if end else {name: x.blank(tokens) for name, x in part.items()}
+            whole = cls({name: column for name, column in known.items() if name in part})
+            start, end = end, end + len(next(iter(part.values())).values)
+            for name, column in whole.items():
+                values, labels = part[name].values, part[name].labels
+                if labels != column.labels:
+                    labels = list(dict.fromkeys([*(column.labels or ()), *(labels or ())]))
+                    values, whole[name] = part[name].among(labels), replace(column, labels=labels)
+                view = whole[name][start:end]
+                view.values.copy_(values)
+                if view.confidence is not None and (sure := part[name].confidence) is not None:
+                    view.confidence.copy_(sure)
+                part[name] = view
         return whole
 
     def take(self, tokens: Tensor) -> Analysis:

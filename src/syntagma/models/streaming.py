@@ -11,7 +11,7 @@ import torch
 
 from syntagma.corpus import Annotated, Corpus
 from syntagma.corpus.marks import GIVEN
-from syntagma.models.analysis import FIELDS, TREES, Analysis
+from syntagma.models.analysis import FIELDS, STATE, TREES, Analysis
 from syntagma.models.batch import Batch
 from syntagma.models.given import honoured
 from syntagma.models.stages.pipeline import Pipeline
@@ -96,7 +96,7 @@ class _Results:
 
     def __call__(self, batch: Batch, analysis: Analysis) -> Analysis:
         found = honoured(batch, analysis, self.pipeline.knowledge.entries)
-        names = {*self.pipeline.writes, *FIELDS, GIVEN}.difference(self.unwanted)
+        names = {*self.pipeline.writes, *FIELDS, GIVEN}.difference([STATE, *self.unwanted])
         return Analysis({name: column for name, column in found.items() if name in names})
 
 

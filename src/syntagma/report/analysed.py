@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from syntagma.charts import Layout
 from syntagma.corpus import Annotated, Corpus, Sentence, is_punctuation
 from syntagma.models.analysis import CLASS, HEAD, RELATION, UPOS, XPOS, Analysis, Column
 from syntagma.models.stages.lexicon import Lexicon
@@ -132,8 +131,9 @@ class Analysed:
         heads = np.zeros_like(self.tags) if self.heads is None else self.heads
         marks = np.array([is_punctuation(form) for form in self.corpus.forms])
         dependents = np.flatnonzero((heads > 0) & ~marks[self.corpus.words])
-        parents = Layout(self.corpus.lengths.tolist()).parents(torch.from_numpy(heads))
-        return parents.numpy()[dependents], dependents
+        parents = np.repeat(self.corpus.offsets[:-1] - 1, self.corpus.lengths)
+        parents += heads
+        return parents[dependents], dependents
 
     @cached_property
     def attachments(self) -> Integers:
