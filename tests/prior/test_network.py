@@ -1,5 +1,6 @@
 """The network, its loss and its decoder, against enumeration and against themselves."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -9,9 +10,12 @@ from enumeration import trees
 
 from syntagma.corpus import Annotation, Sentence
 from syntagma.models.analysis import NOTHING
+from syntagma.prior import beliefs
 from syntagma.prior.decoding import Decoder, Preferences
 from syntagma.prior.examples import Targets
+from syntagma.prior.kernels import both_ways
 from syntagma.prior.network import QUIET
+from syntagma.prior.relations import settled
 from syntagma.prior.stage import NetworkParser
 from syntagma.prior.training import Lesson, loss
 from syntagma.prior.weights import SHIPPED, load_prior
@@ -119,3 +123,34 @@ def test_the_kernels_give_what_pytorch_does(read, network):
     for ours, theirs in zip(found, expected, strict=True):
         assert torch.allclose(ours[window.real], theirs[window.real], atol=1e-3)
         assert not torch.equal(ours, theirs)  # or else no kernel ran
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 100])
+@torch.no_grad()
+def test_the_compiled_lstm_holds_when_its_gates_saturate(scale, generator):
+    onward, back = (torch.nn.LSTM(5, 3, batch_first=True) for _ in range(2))
+    inputs, lengths = scale * torch.randn(3, 6, 5, generator=generator), [2, 6, 1]
+    found = both_ways(onward, back, inputs, torch.tensor(lengths))
+    for states, words, length in zip(found, inputs, lengths, strict=True):
+        expected = onward(words[:length])[0], back(words[:length].flip(0))[0].flip(0)
+        assert torch.allclose(states[:length], torch.cat(expected, 1), atol=1e-4)
+
+
+def test_a_head_keeps_its_surest_subject_and_a_function_word_heads_no_phrase():
+    names = "root", "nsubj", "obj", "case", "obl"
+    scores = [[9, 0, 0, 0, 0], [0, 5, 4, 0, 1], [0, 9, 0, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 9, 1]]
+    scores = torch.tensor([*scores, [0, 9, 0, 0, 0]]).float()
+    found = settled(scores, torch.tensor([0, 0, 0, 0, 0, 4]), names).argmax(1)
+    assert [names[x] for x in found] == ["root", "obl", "nsubj", "obj", "obl", "nsubj"]
+
+
+def test_in_a_long_text_each_scout_reads_a_part(read, monkeypatch):
+    examples, scouts = read(toy.sentences(100)).examples, load_prior().scouts
+    bare = replace(examples, beliefs=examples.beliefs[:, :0])
+    bare = replace(bare, summary=bare.summary[:, : scouts[0].shape.summary])
+    monkeypatch.setattr(beliefs, "WINDOW", 100)
+    alone = [beliefs.scouting([scout], bare) for scout in scouts]
+    assert beliefs.scouting(scouts, bare) == pytest.approx(sum(alone) / 2, abs=1e-5)
+    monkeypatch.setattr(beliefs, "_LONG", 0)
+    first, second = ((beliefs.scouting(scouts, bare) == x).all(1) for x in alone)
+    assert (first ^ second).all() and 0.3 < first.mean() < 0.7
