@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 import regex
 
 from syntagma.corpus.characters import APOSTROPHES, HYPHENS, LETTER, MARK, SEPARATORS, UNSPACED
-from syntagma.corpus.orthography import PLAIN, Orthography
+from syntagma.corpus.orthography import Orthography
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
 _REMEMBERED = 1 << 16  # stretches between spaces whose words are kept
@@ -18,17 +18,15 @@ _UNSPACED = regex.compile(UNSPACED, regex.V1)
 _INNER_STOP = re.compile(r"\. (?<![ա-և]..)(?=[\w(])")
 
 
-def split_words(text: str, orthography: Orthography = PLAIN) -> list[str]:
-    """Cut one sentence, whose spaces are single and plain, into words. Only spaces are lost.
+class WordCutter(dict[str, Sequence[str]]):
+    """Cuts a sentence, whose spaces are single and plain, into words. Only spaces are lost.
 
-    >>> split_words("Dr. O'Neil paid $1,200.50 (twice!)")
+    It keeps the words of each stretch between spaces, since most recur.
+
+    >>> from syntagma.corpus.orthography import PLAIN
+    >>> WordCutter(PLAIN)("Dr. O'Neil paid $1,200.50 (twice!)")
     ['Dr.', "O'Neil", 'paid', '$', '1,200.50', '(', 'twice', '!', ')']
     """
-    return word_cutter(orthography)(text)
-
-
-class WordCutter(dict[str, Sequence[str]]):
-    """Cuts sentences, and keeps the words of each stretch between spaces, since most recur."""
 
     def __init__(self, orthography: Orthography) -> None:
         self.orthography = orthography

@@ -68,7 +68,8 @@ def adapt(
     words = len(annotated.whole.tokens) if annotated else 0
     first = round(plan.effort * ANNOTATED_STEPS * (words / 1000) ** 0.5)
     most = MOST_PASSES * len(text.whole.tokens) // (2 * LESSON)
-    second = plan.steps and max(first, min(plan.steps, most))
+    wanted = plan.steps * (2 if annotated else 1)  # annotated sentences take half of each step
+    second = wanted and max(first, min(wanted, most))
     counter = iter(range(1, first + second + 1))
 
     def study(steps: int, rate: float, kept: float, *sources: Iterator[Lesson]) -> None:

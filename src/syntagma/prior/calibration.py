@@ -16,7 +16,7 @@ from syntagma.models.encoder import Encoder
 
 # The network's log-odds, and how often a tag and a head are then right, as log-odds too.
 SAID = -2.0, 0.0, 2.0, 4.0, 6.0, 10.0
-RIGHT = (-2.91, -0.69, 0.11, 0.27, 1.12, 1.84), (-2.72, -0.68, 0.0, 0.63, 1.04, 1.93)
+RIGHT = (-2.89, -0.55, 0.29, 0.46, 1.35, 2.11), (-2.85, -0.59, 0.16, 0.86, 1.31, 2.29)
 # What is said counts for more in a longer text, by these powers of its share of the usual size.
 POWERS = 0.37, 0.11
 SHORTEST, USUAL, LONGEST = 2000, 10_000, 40_000
@@ -31,13 +31,13 @@ class Line(NamedTuple):
 
 # For tags, and then for heads.
 PLAIN = Line(), Line()
-LISTED = Line(1.48, 0.44), Line(1.11, 0.04)
+LISTED = Line(1.51, 0.44), Line(1.08, 0.09)
 TAGGED = Line(1.0, 0.0), Line(1.32, 0.36)
 ENCODED = Line(1.75, 0.91), Line(1.27, 0.48)
 ANNOTATED = {  # by words
-    200: (Line(1.6, 0.17), Line(1.1, -0.08)),
-    1000: (Line(1.54, 0.52), Line(1.13, -0.05)),
-    3000: (Line(1.73, 0.69), Line(1.18, 0.01)),
+    200: (Line(1.52, -0.1), Line(0.99, -0.24)),
+    1000: (Line(1.46, 0.26), Line(1.02, -0.21)),
+    3000: (Line(1.64, 0.4), Line(1.07, -0.16)),
 }
 FEW = 20  # so many annotated words change nothing
 
