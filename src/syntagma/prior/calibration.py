@@ -32,8 +32,8 @@ class Line(NamedTuple):
 # For tags, and then for heads.
 PLAIN = Line(), Line()
 LISTED = Line(1.51, 0.44), Line(1.08, 0.09)
-TAGGED = Line(1.0, 0.0), Line(1.32, 0.36)
-ENCODED = Line(1.75, 0.91), Line(1.27, 0.48)
+TAGGED = Line(), Line(1.19, 0.17)
+ENCODED = Line(1.66, 0.62), Line(1.15, 0.3)
 ANNOTATED = {  # by words
     200: (Line(1.52, -0.1), Line(0.99, -0.24)),
     1000: (Line(1.46, 0.26), Line(1.02, -0.21)),
