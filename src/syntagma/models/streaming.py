@@ -17,7 +17,7 @@ from syntagma.models.given import honoured
 from syntagma.models.stages.pipeline import Pipeline
 from syntagma.parallel.cores import Remote, available_cores, cores, offload, spread
 
-CHUNK = 100_000  # words analysed at a time, which bounds the memory that a stream needs
+CHUNK = 50_000  # words analysed at a time, which bounds the memory that a stream needs
 
 
 @dataclass(eq=False)
