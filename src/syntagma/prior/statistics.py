@@ -64,7 +64,7 @@ class Statistics(Part, id="word-statistics"):
         counts = +counts
         association = state_association(text, states)
         groups = Groups.of(text, counts, states, classes)
-        found = behaviour(text, token_features(text, word_shapes(counts), association))
+        found = behaviour(text, token_features(text, shapes := word_shapes(counts), association))
         values = np.array(list(found.values()), np.float32).T
         rates = np.array([x.dtype == bool for x in found.values()])
         words = values[~text.marks] if not text.marks.all() else values
@@ -79,7 +79,9 @@ class Statistics(Part, id="word-statistics"):
         summary = np.r_[np.where(rates, np.sqrt(np.abs(mean)), mean), sizes].astype(np.float32)
         ordered = sorted(counts)
         tally = np.array([counts[key] for key in ordered])
-        return cls(ordered, tally, association, groups, table.clip(-6, 6).astype("f2"), summary)
+        made = cls(ordered, tally, association, groups, table.clip(-6, 6).astype("f2"), summary)
+        made._shapes = shapes  # which has met the text's words already
+        return made
 
     def describe(self, text: Text) -> Description:
         """Any sentences. What is said of one does not depend on the others."""

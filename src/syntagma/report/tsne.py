@@ -20,14 +20,23 @@ def tsne(vectors: Matrix) -> Matrix:
     places = np.ascontiguousarray(1e-4 * _principal_components(vectors), np.float32)
     early = min(max(len(vectors) / 100, 1.0), 12.0)  # the usual 12 crushes a few points into a line
     for exaggeration, momentum, steps in (early, 0.5, 80), (1.0, 0.8, 270):
-        rate = len(vectors) / exaggeration / 2  # after Belkina et al. (2019)
-        velocity, gains = np.zeros_like(places), np.ones_like(places)
-        for _ in range(steps):
-            slope = gradient(places, affinity, exaggeration)
-            gains = np.where(slope * velocity < 0, gains + 0.2, gains * 0.8).clip(min=0.01)
-            velocity = momentum * velocity - rate * gains * slope
-            places += velocity
+        _descend(places, affinity, exaggeration, momentum, steps)
     return places.T
+
+
+@compiled_sums
+def _descend(
+    places: Matrix, affinity: Matrix, exaggeration: float, momentum: float, steps: int
+) -> None:
+    """All in one kernel, so that it never waits for another thread's Python."""
+    rate = len(affinity) / exaggeration / 2  # after Belkina et al. (2019)
+    flat = places.reshape(-1)
+    velocity, gains = np.zeros(len(flat)), np.ones(len(flat))
+    for _ in range(steps):
+        for i, slope in enumerate(gradient(places, affinity, exaggeration).reshape(-1)):
+            gains[i] = max(gains[i] + 0.2 if slope * velocity[i] < 0 else gains[i] * 0.8, 0.01)
+            velocity[i] = momentum * velocity[i] - rate * gains[i] * slope
+            flat[i] += velocity[i]
 
 
 def affinities(vectors: Matrix) -> Matrix:
@@ -52,11 +61,16 @@ def affinities(vectors: Matrix) -> Matrix:
     return (conditional + conditional.T) / (2 * size)
 
 
+@compiled_sums
 def gradient(places: Matrix, affinity: Matrix, exaggeration: float) -> Matrix:
     """``[2, points]``, a quarter of the gradient of KL(P ‖ Q) by the ``[2, points]`` places."""
     sums = np.empty((5, len(affinity)), np.float32)
     _forces(places[0], places[1], affinity, sums)
-    return exaggeration * sums[:2] - sums[2:4] / (sums[4].sum() - len(affinity))
+    total = sums[4].sum() - len(affinity)
+    for axis in range(2):
+        for i in range(len(affinity)):
+            sums[axis, i] = exaggeration * sums[axis, i] - sums[2 + axis, i] / total
+    return sums[:2]
 
 
 @compiled_sums
