@@ -18,7 +18,7 @@ def test_joined_parts_keep_their_meaning_and_share_its_memory():
 
 def test_sentences_get_their_own_values_across_blocks(monkeypatch):
     monkeypatch.setattr(analysis, "_LISTED", 2)
-    text = [list(word) for word in "a rose is a rose".split()]
+    text = [list(word) for word in ["a", "rose", "is", "a", "rose"]]
     letters = Column.of(letter for word in text for letter in word)
     found = Analysis(upos=letters).annotate(map(Sentence, text))
     assert [annotation.upos for _, annotation in found] == text

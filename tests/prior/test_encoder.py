@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import string
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -120,3 +121,10 @@ def test_the_real_encoder_parses_english():
         list(labelled()),
     )
     assert syntagma.evaluate(gold, model.annotate(gold)).as_dict()["directed"] > 88
+
+
+def test_two_threads_load_an_encoder_once(tiny):
+    encoders._load.cache_clear()
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(Encoder.named(tiny), [toy.sentences(5)] * 2)
+    assert encoders._load.cache_info().misses == 1 and torch.equal(first, second)

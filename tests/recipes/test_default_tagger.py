@@ -50,3 +50,10 @@ def test_a_degenerate_text_gives_a_tagger_that_takes_any_sentence(text, tags):
     tagger, run = trained([sentence.split() for sentence in text.split("|")], tags=tags)
     posteriors = tagger.posteriors(Batch.of(Corpus.from_sentences([["New", ";"]]), run.vectors))
     torch.testing.assert_close(posteriors.sum(1), torch.ones(2))
+
+
+def test_restarts_on_a_part_of_the_text_find_the_same_classes():
+    (part, run), (whole, its_run) = trained(tags=7, trial=600), trained(tags=7)
+    assert run.histories["states"] != its_run.histories["states"]
+    assert v_measure_score(part.tag(run.batch())[0], whole.tag(its_run.batch())[0]) > 0.95
+    assert trained(tags=7, trial=1)[0].posteriors(run.batch()).isfinite().all()

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -29,7 +28,7 @@ from syntagma.models.encoder import Encoder
 from syntagma.models.streaming import analyses, annotations
 from syntagma.own_files import BRACKETS, CORPUS, MODEL, REPORT
 from syntagma.parallel.cluster import connected
-from syntagma.parallel.cores import cores, spread
+from syntagma.parallel.cores import cores
 from syntagma.recipes import find_recipe
 from syntagma.report.analysed import Analysed
 from syntagma.report.pages import run_page
@@ -146,13 +145,10 @@ def induce(
         outcome = outcome.counted(corpus, found.analysis)
         if space:
             with space.staging() as folder:
-                texts = [folder / name for name in [CORPUS] + [BRACKETS] * method.brackets]
-                tasks: list[Callable[[], Any]] = [
-                    partial(_write_report, outcome, found, folder / REPORT),
-                    *(partial(write, annotations(chunks), path) for path in texts),
-                    partial(save_part, outcome, folder / MODEL),
-                ]
-                fault, *_ = spread(lambda task: task(), tasks)
+                for name in [CORPUS] + [BRACKETS] * method.brackets:
+                    write(annotations(chunks), folder / name)
+                save_part(outcome, folder / MODEL)
+                fault = _write_report(outcome, found, folder / REPORT)
             if fault:
                 raise SyntagmaError(
                     f"the corpus and the model are in {output}, but the report failed: {fault!r}"

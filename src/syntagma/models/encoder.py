@@ -1,6 +1,7 @@
 """A frozen multilingual encoder: a vector for each token, and how well it knows a language."""
 
 import hashlib
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -24,6 +25,7 @@ WORD_PIECES = 8  # a longer word is known by its two ends
 SPAN = 120  # the most pieces that are encoded together; a longer sentence is cut
 BATCH = 1500  # pieces
 PROBED, MASKED = 2000, 0.15  # the pieces on which it is tested, and the share that are hidden
+_ALONE = threading.Lock()  # neither loading nor a tokenizer is safe for two threads at once
 
 
 class Familiarity(NamedTuple):
@@ -109,16 +111,18 @@ class Encoder(Part, id="encoder"):
         return Familiarity(float(torch.cat(losses).mean().nan_to_num(torch.inf)), unknown / size)
 
     def _loaded(self, whole: bool) -> tuple[Any, Any]:
-        if _digest(self.name) != self.digest:
-            raise SyntagmaError(
-                f"the encoder {self.name} has other weights than this model was made with;"
-                " restore them, or run induce again"
-            )
-        return _load(self.name, whole)
+        with _ALONE:
+            if _digest(self.name) == self.digest:
+                return _load(self.name, whole)
+        raise SyntagmaError(
+            f"the encoder {self.name} has other weights than this model was made with;"
+            " restore them, or run induce again"
+        )
 
     def _spans(self, sentences: Sequence[Words]) -> Iterator[list[list[int]]]:
         """The pieces of each word, for each sentence or part of a long one."""
-        pieces = _pieces(self.name, {word for sentence in sentences for word in sentence})
+        with _ALONE:
+            pieces = _pieces(self.name, {word for sentence in sentences for word in sentence})
         for sentence in sentences:
             span: list[list[int]] = []
             for word in map(pieces.__getitem__, sentence):

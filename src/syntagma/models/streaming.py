@@ -50,15 +50,13 @@ def by_chunk[Answer](
         with cores(jobs, remote):
             return zip(group, spread(answer, group), strict=True)
 
-    groups = iter(lambda: list(islice(chunks, remote.size if remote else 1)), [])
-    first = list(
-        islice(groups, 2 if ahead and not remote and (jobs or available_cores()) > 1 else 0)
-    )
-    if len(first) < 2:
-        return chain.from_iterable(map(partial(answered, jobs), chain(first, groups)))
-    return chain.from_iterable(
-        _two_ahead(partial(answered, jobs and jobs // 2), chain(first, groups))
-    )
+    groups: Iterator[Any] = iter(lambda: list(islice(chunks, remote.size if remote else 1)), [])
+    if ahead and not remote and (jobs or available_cores()) > 1:
+        first = list(islice(groups, 2))
+        groups = chain(first, groups)
+        if len(first) == 2:  # they share a stated number of cores, and otherwise compete for all
+            return chain.from_iterable(_two_ahead(partial(answered, jobs and jobs // 2), groups))
+    return chain.from_iterable(map(partial(answered, jobs), groups))
 
 
 def _two_ahead[Answer](function: Callable[[Any], Answer], items: Iterator[Any]) -> Iterator[Answer]:

@@ -28,7 +28,6 @@ _SHEETS = [f"report/assets/{name}.css" for name in ("base", "tree", "report", "c
 
 def run_page(outcome: Outcome, text: Analysed) -> str:
     """The page of a trained model, given its analysis of the text that it learnt from."""
-    words = word_map(outcome, text.lexicon)  # first, since it leaves Python free for other threads
     namer, pairs = outcome.pipeline.find(Namer), grammar.commonest_pairs(text)
     numbers = sample(text.corpus.lengths.tolist())
     analysed = dict(zip(numbers, text.annotated(numbers), strict=True))
@@ -43,6 +42,7 @@ def run_page(outcome: Outcome, text: Analysed) -> str:
     usual = {label: tags[0][0] for label, tags in shares if tags}
     tags = tag_colours(tag for tags in text.universal_tags for tag, _ in tags)
     colours = {"tags": tags, "classes": class_colours(text.labels, usual, tags)}
+    words = word_map(outcome, text.lexicon)
     legend = [
         (x, colours["classes"][label]) for x, label in zip(text.titles, text.labels, strict=True)
     ]

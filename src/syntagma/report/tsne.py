@@ -28,7 +28,7 @@ def tsne(vectors: Matrix) -> Matrix:
 def _descend(
     places: Matrix, affinity: Matrix, exaggeration: float, momentum: float, steps: int
 ) -> None:
-    """All in one kernel, so that it never waits for another thread's Python."""
+    """Move ``places`` by momentum, with a gain for each coordinate (Jacobs 1988)."""
     rate = len(affinity) / exaggeration / 2  # after Belkina et al. (2019)
     flat = places.reshape(-1)
     velocity, gains = np.zeros(len(flat)), np.ones(len(flat))
