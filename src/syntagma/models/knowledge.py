@@ -14,6 +14,7 @@ from syntagma.corpus.marks import is_checked, unmarked, with_checked
 from syntagma.corpus.notes import has_notes, notes_of
 from syntagma.corpus.tag_table import known_tags, tags_for
 from syntagma.errors import SyntagmaError
+from syntagma.memo import Memo
 from syntagma.models.analysis import Analysis, Column
 from syntagma.models.entries import Entries
 from syntagma.parts import Part
@@ -61,13 +62,11 @@ class Knowledge(Part, id="knowledge"):
         return Entries(self.names, self.dictionary)
 
     def _tags_for(self, raw: str) -> list[str]:
-        if raw not in self._meanings:
-            self._meanings[raw] = tags_for(raw, self.tag_table)
-        return self._meanings[raw]
+        return tags_for(raw, self.tag_table)
 
     @cached_property
-    def _meanings(self) -> dict[str, list[str]]:
-        return {}
+    def _meanings(self) -> Memo[str, list[str]]:
+        return Memo(self._tags_for)
 
     def admit(self, pairs: Iterable[Annotated], keep: bool = False) -> Iterator[Annotated]:
         """Sentences with what the user gave for them, in place of whatever they were read with.
@@ -129,7 +128,7 @@ class Knowledge(Part, id="knowledge"):
         blank = [None] * len(sentence.forms)
         upos, xpos = list(given.upos or blank), list(given.xpos or blank)
         for word, raw in enumerate(notes_of(sentence, "Pos")):
-            if raw and len(tags := self._tags_for(raw)) == 1:
+            if raw and len(tags := self._meanings[raw]) == 1:
                 column = upos if tags[0] in UNIVERSAL_TAGS else xpos
                 column[word] = column[word] or tags[0]
         return replace(given, upos=upos if any(upos) else None, xpos=xpos if any(xpos) else None)

@@ -78,9 +78,10 @@ def scouting(scouts: Sequence[Network], examples: Examples) -> NDArray:
 
     @torch.no_grad()
     def answer(task: tuple[int, Tensor]) -> tuple[Tensor, Tensor]:
-        window, found = examples.window(task[1]), []
+        number, sentences = task
+        window, found = examples.window(sentences), []
         offsets = window.places - window.places[:, None]
-        for scout in scouts[task[0] % turns :: turns]:
+        for scout in scouts[number % turns :: turns]:
             with low_precision():
                 tags, heads, hidden = scout(window)
                 relations = scout.relation_scores(hidden, heads.argmax(2)).softmax(2)

@@ -96,7 +96,8 @@ class Decoder:
         network, layout, order = self.networks[0], self.layout, self.preferences.order
         stated = tuple((x, side, self.preferences.order_weights[x]) for x, side in order.items())
         costs = rules.costs(tuple(network.tags), names := tuple(network.relations), stated)
-        places = (layout.positions + 1 < heads).long().masked_fill_(heads == 0, rules.AT_ROOT)
+        places = torch.where(layout.positions + 1 < heads, rules.BEFORE_HEAD, rules.AFTER_HEAD)
+        places.masked_fill_(heads == 0, rules.AT_ROOT)
         scores -= rows_of(costs.flatten(0, 1), tags * costs.shape[1] + places)
         scores = _fixed(scores, self.given.relations)
         return rules.settled(scores, layout.parents(heads), names).log_softmax(1)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from syntagma.corpus import Corpus, is_punctuation
 from syntagma.memo import Memo
-from syntagma.models import Analysis, Batch
+from syntagma.models import Analysis, Batch, Column
 from syntagma.models.analysis import CLASS, STATE
 from syntagma.vectors.algebra import Matrix, unit_rows
 from syntagma.vectors.spelling import fold, lower
@@ -81,7 +81,9 @@ class Text:
     def spelling_codes(self) -> Indices:
         """``[3, tokens]``, equal for the same word, the same last two letters, and first two."""
         parts = self.keys, [key[-2:] for key in self.keys], [key[:2] for key in self.keys]
-        return np.array(list(map(_numbered, parts))).take(self.corpus.words, 1)
+        return np.array([Column.of(part).values.numpy() for part in parts]).take(
+            self.corpus.words, 1
+        )
 
     def by_form(self, rows: Mapping[str, bytes], dtype: type) -> NDArray:
         """``[features, tokens]``, from the bytes of each word's row of features."""
@@ -100,8 +102,3 @@ class Text:
         sums, offsets = np.r_[0, np.cumsum(values)], self.corpus.offsets
         start, end = sums[offsets[self.sentences]], sums[offsets[self.sentences + 1]]
         return sums[:-1] - start, end - sums[1:]
-
-
-def _numbered(items: list[str]) -> list[int]:
-    numbers: dict[str, int] = {}
-    return [numbers.setdefault(item, len(numbers)) for item in items]

@@ -131,6 +131,7 @@ class Analysed:
         heads = np.zeros_like(self.tags) if self.heads is None else self.heads
         marks = np.array([is_punctuation(form) for form in self.corpus.forms])
         dependents = np.flatnonzero((heads > 0) & ~marks[self.corpus.words])
+        # Layout.parents would take several times the memory, at the peak of a long text's run.
         parents = np.repeat(self.corpus.offsets[:-1] - 1, self.corpus.lengths)
         parents += heads
         return parents[dependents], dependents
